@@ -1,0 +1,59 @@
+"""Convert Caffe models to ONNX and Ascend AIR, and prove that they compute what Caffe did."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError
+from caffe_parser.version import __version__
+
+if TYPE_CHECKING:
+    from caffe_parser.api import convert, load, save, to_onnx
+    from caffe_parser.backends.onnx.builder import OnnxBuilder, OnnxValue
+    from caffe_parser.backends.onnx.registry import maps
+    from caffe_parser.frontend.builder import OpBuilder
+    from caffe_parser.frontend.parameters import Blob
+    from caffe_parser.frontend.registry import parses
+    from caffe_parser.graph import ComputeGraph, Value, defines
+
+# Imported on first use: NumPy, protobuf and gRPC each cost more than converting a small model.
+_HOMES = {
+    "Blob": "frontend.parameters",
+    "ComputeGraph": "graph",
+    "OnnxBuilder": "backends.onnx.builder",
+    "OnnxValue": "backends.onnx.builder",
+    "OpBuilder": "frontend.builder",
+    "Value": "graph",
+    "convert": "api",
+    "defines": "graph",
+    "load": "api",
+    "maps": "backends.onnx.registry",
+    "parses": "frontend.registry",
+    "save": "api",
+    "to_onnx": "api",
+}
+
+__all__ = [
+    "Blob",
+    "ComputeGraph",
+    "ConversionError",
+    "Diagnostic",
+    "LayerError",
+    "OnnxBuilder",
+    "OnnxValue",
+    "OpBuilder",
+    "Value",
+    "__version__",
+    "convert",
+    "defines",
+    "load",
+    "maps",
+    "parses",
+    "save",
+    "to_onnx",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Protobuf bindings, written by scripts/generate_bindings.py and never edited."""

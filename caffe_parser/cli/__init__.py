@@ -1,0 +1,54 @@
+"""The command line: a file per command, each a short program over the library."""
+
+import signal
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from caffe_parser.cli.terminal import show_problems
+from caffe_parser.diagnostics import ConversionError
+from caffe_parser.version import __version__
+
+COMMANDS = ("convert", "check", "verify", "compile", "serve", "batch", "layers")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ConversionError as error:
+            show_problems(error.diagnostics)
+            ctx.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="caffe-parser")
+def cli() -> None:
+    """Convert Caffe models to ONNX and Ascend AIR, and prove that they compute what Caffe did.
+
+    \b
+    Examples:
+      caffe-parser convert deploy.prototxt net.caffemodel -o net.onnx --verify
+      caffe-parser check deploy.prototxt
+      caffe-parser verify deploy.prototxt net.caffemodel net.onnx
+      caffe-parser compile deploy.prototxt net.caffemodel -o net.om --server npu-box:50051
+      caffe-parser serve --compiler atc
+      caffe-parser batch jobs.yaml
+      caffe-parser layers
+    """
+
+
+def main() -> None:
+    # Leaving by an exception lets half-written files be removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit the console's code page
+    cli(prog_name="caffe-parser")

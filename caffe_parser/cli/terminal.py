@@ -1,0 +1,54 @@
+"""What commands show: results on standard output, problems and progress on standard error."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+import click
+
+from caffe_parser.diagnostics import Diagnostic, printable
+
+_PATIENCE = 0.3  # seconds of work before a bar is worth importing
+
+
+def show(*lines: str) -> None:
+    """Print results that may hold users' names."""
+    for line in lines:
+        click.echo(printable(line))
+
+
+def show_problems(diagnostics: Sequence[Diagnostic]) -> None:
+    for index, diagnostic in enumerate(diagnostics):
+        label, colon, rest = str(diagnostic).partition(":")
+        click.echo("\n" * bool(index) + click.style(label, fg="red", bold=True) + colon + rest, err=True)
+    if len(diagnostics) > 1:
+        click.echo(f"\n{len(diagnostics)} problems", err=True)
+
+
+@contextmanager
+def byte_progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A callback for (bytes done, bytes in all) that draws a bar, on a terminal and for long work only."""
+    due = time.monotonic() + _PATIENCE if sys.stderr.isatty() else float("inf")
+    draw: Callable[[int, int], None] | None = None
+    with ExitStack() as stack:
+
+        def report(done: int, total: int) -> None:
+            nonlocal draw
+            if draw is None and time.monotonic() > due:
+                draw = stack.enter_context(_bar(label))
+            if draw:
+                draw(done, total)
+
+        yield report
+
+
+@contextmanager
+def _bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, DownloadColumn, Progress, TransferSpeedColumn
+
+    columns = (label, BarColumn(), DownloadColumn(), TransferSpeedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(label)
+        yield lambda done, total: progress.update(task, completed=done, total=total)

@@ -1,0 +1,124 @@
+"""Problems as users see them: a code, a place, what is wrong and what to do."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike
+
+_EXCERPT_WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a problem lies. `text` is the source line, of which `width` characters from `column` are marked."""
+
+    file: str = ""
+    line: int = 0
+    layer: str = ""
+    layer_type: str = ""
+    field: str = ""
+    text: str = ""
+    column: int = 0
+    width: int = 0
+
+    def __str__(self) -> str:
+        parts = [
+            f"{self.file}:{self.line}" if self.line else self.file,
+            self.layer and f"layer `{self.layer}`" + (f" ({self.layer_type})" if self.layer_type else ""),
+            self.field and f"field `{self.field}`",
+        ]
+        return ", ".join(filter(None, parts))
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    code: str
+    message: str
+    place: Place = Place()
+    help: str = ""
+    notes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        place = self.place
+        margin = " " * max(len(str(place.line)), 2)
+        lines = [f"error[{self.code}]: {self.message}"]
+        if str(place):
+            lines.append(f"{margin}--> {place}")
+        if place.text:
+            first = max(place.column - _EXCERPT_WIDTH // 2, 0) if len(place.text) > _EXCERPT_WIDTH else 0
+            text = place.text[first : first + _EXCERPT_WIDTH].replace("\t", " ")
+            before, marked = text[: place.column - first], text[place.column - first :][: place.width]
+            lines += [
+                f"{margin} |",
+                f"{place.line:>{len(margin)}} | {text}",
+                f"{margin} | {' ' * len(printable(before))}{'^' * max(len(printable(marked)), 1)}",
+            ]
+        lines += [f"{margin} = note: {note}" for note in self.notes]
+        if self.help:
+            lines.append(f"{margin} = help: {self.help}")
+        return "\n".join(map(printable, lines))
+
+
+class ConversionError(Exception):
+    """A model, a file or a server is at fault. `diagnostics` holds every problem that was found."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+class LayerError(Exception):
+    """What is wrong with one layer. Whoever catches it adds the file, the line and the layer."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        field: str = "",
+        help: str = "correct the layer in the prototxt",
+        code: str = "invalid-layer",
+    ) -> None:
+        super().__init__(message)
+        self.field, self.help, self.code = field, help, code
+
+    def at(self, place: Place, notes: Iterable[str] = ()) -> Diagnostic:
+        return Diagnostic(self.code, str(self), place, self.help, tuple(notes))
+
+
+def file_error(code: str, message: str, file: str | PathLike[str], help: str) -> ConversionError:
+    """A problem with a file as a whole."""
+    return ConversionError(Diagnostic(code, message, Place(str(file)), help))
+
+
+@contextmanager
+def reading(file: str | PathLike[str]) -> Iterator[None]:
+    """Turn the system's refusal to read `file` into a diagnostic."""
+    try:
+        yield
+    except OSError as error:
+        message = f"cannot read the file: {(error.strerror or str(error)).lower()}"
+        raise file_error("cannot-read", message, file, "give the path of a file that you can read") from None
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelled out, so that a name cannot drive the terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def quoted(names: Iterable[str], most: int = 12) -> str:
+    """Names for a message: `a`, `b` and 3 more."""
+    listed = [f"`{name}`" for name in names]
+    return ", ".join(listed[:most]) + (f" and {len(listed) - most} more" if len(listed) > most else "")
+
+
+def did_you_mean(name: str, candidates: Iterable[str]) -> str:
+    """The start of a help line that offers near names, or nothing where none is near."""
+    by_folded = {candidate.casefold(): candidate for candidate in candidates}
+    near = difflib.get_close_matches(name.casefold()[:200], by_folded, n=3)
+    return f"did you mean {' or '.join(f'`{by_folded[match]}`' for match in near)}? " if near else ""

@@ -1,0 +1,13 @@
+"""How much a stranger's file may ask for. Each limit is well above any published model."""
+
+PROTOTXT_BYTES = 16 << 20
+PROTOTXT_ENTRIES = 50_000  # layers and other top-level entries
+NESTING = 32
+CAFFEMODEL_FIELDS = 500_000  # protobuf fields to walk; a run of values counts as one
+NAME_BYTES = 4096
+LAYER_BLOBS = 1024  # bottoms, tops or stored blobs of one layer
+RANK = 32  # Caffe's own limit
+ELEMENTS = 2**31 - 1  # in one tensor; Caffe's own limit
+FILLER_ELEMENTS = 1 << 28
+FOLDED_ELEMENTS = 1 << 24  # in a constant that is computed in memory
+UNROLLED_STEPS = 2048
