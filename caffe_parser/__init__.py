@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from caffe_parser.frontend.parameters import Blob
     from caffe_parser.frontend.registry import parses
     from caffe_parser.graph import ComputeGraph, Value, defines
+    from caffe_parser.service.compile import compile
 
 # Imported on first use: NumPy, protobuf and gRPC each cost more than converting a small model.
 _HOMES = {
@@ -23,6 +24,7 @@ _HOMES = {
     "OnnxValue": "backends.onnx.builder",
     "OpBuilder": "frontend.builder",
     "Value": "graph",
+    "compile": "service.compile",
     "convert": "api",
     "defines": "graph",
     "load": "api",
@@ -43,6 +45,7 @@ __all__ = [
     "OpBuilder",
     "Value",
     "__version__",
+    "compile",
     "convert",
     "defines",
     "load",
