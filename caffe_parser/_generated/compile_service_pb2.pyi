@@ -394,7 +394,6 @@ class Problem(google.protobuf.message.Message):
     MESSAGE_FIELD_NUMBER: builtins.int
     HELP_FIELD_NUMBER: builtins.int
     NOTES_FIELD_NUMBER: builtins.int
-    NODES_FIELD_NUMBER: builtins.int
     code: builtins.str
     """atc's, such as "E19010", or the server's, such as "server-busy" """
     message: builtins.str
@@ -402,10 +401,6 @@ class Problem(google.protobuf.message.Message):
     """what to do"""
     @property
     def notes(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]: ...
-    @property
-    def nodes(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """names that the log gives as those of nodes, likeliest first"""
-
     def __init__(
         self,
         *,
@@ -413,9 +408,8 @@ class Problem(google.protobuf.message.Message):
         message: builtins.str = ...,
         help: builtins.str = ...,
         notes: collections.abc.Iterable[builtins.str] | None = ...,
-        nodes: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["code", b"code", "help", b"help", "message", b"message", "nodes", b"nodes", "notes", b"notes"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["code", b"code", "help", b"help", "message", b"message", "notes", b"notes"]) -> None: ...
 
 global___Problem = Problem
 

@@ -1,0 +1,76 @@
+"""caffe-parser compile"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from caffe_parser.cli.model_options import FILE, Command, _flag, model_options
+from caffe_parser.cli.terminal import byte_progress, show
+from caffe_parser.diagnostics import ConversionError, printable
+from caffe_parser.service.events import Event, Watcher
+from caffe_parser.service.options import CompileOptions
+
+
+def _compile_options(command: Command) -> Command:
+    for option in reversed(fields(CompileOptions)):
+        if option.metadata["stage"] == "compile":
+            command = _flag(option)(command)
+    return command
+
+
+@click.command("compile")
+@click.argument("net", type=FILE)
+@click.argument("weights", type=FILE, required=False)
+@click.option("-o", "--output", type=FILE, required=True, metavar="OUT.om", help="The compiled model.")
+@_compile_options
+@model_options
+def command(net: Path, weights: Path | None, output: Path, **options: Any) -> None:
+    """Compile a model for an Ascend chip, on a compile server.
+
+    Beyond loopback the connection always uses TLS. A server that runs onnxruntime builds an .ort, not an .om.
+
+    \b
+    Example:
+      caffe-parser compile deploy.prototxt net.caffemodel -o net.om \\
+          --server npu-box:50051 --soc-version Ascend310P3
+    """
+    if options["server"] is None:
+        raise click.MissingParameter(param_hint="'--server'", param_type="option")
+    try:
+        CompileOptions.read(options)
+    except ConversionError as error:  # flags that exclude or need each other
+        raise click.UsageError(error.diagnostics[0].message) from None
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # our diagnostics say the same, plainly
+    from caffe_parser.service.compile import compile
+
+    with _live_display() as watch:
+        summary = compile(net, weights, output, watch=watch, **options)
+    show(*summary.lines())
+
+
+@contextmanager
+def _live_display() -> Iterator[Watcher]:
+    """A bar for each step that moves bytes, and a line for everything else."""
+    step = ""
+    report: Callable[[int, int], None] | None = None
+    with ExitStack() as bar:
+
+        def watch(event: Event) -> None:
+            nonlocal step, report
+            if event.kind != step:
+                bar.close()
+                step, report = (
+                    event.kind,
+                    bar.enter_context(byte_progress(event.kind)) if event.total else None,
+                )
+            if report:
+                report(event.done, event.total)
+            elif event.text:
+                click.echo("  " * (event.kind == "log") + printable(event.text), err=True)
+
+        yield watch

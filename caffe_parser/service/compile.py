@@ -1,0 +1,145 @@
+"""`compile`: convert a Caffe model to what a server takes, send it, and keep what comes back."""
+
+from __future__ import annotations
+
+import tempfile
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from caffe_parser._generated import compile_service_pb2 as pb
+from caffe_parser.api import load, save
+from caffe_parser.diagnostics import ConversionError, file_error
+from caffe_parser.graph import ComputeGraph
+from caffe_parser.output import check_target, writing
+from caffe_parser.service.aipp import read_aipp
+from caffe_parser.service.client import Client
+from caffe_parser.service.events import Event, Watcher
+from caffe_parser.service.failures import failure
+from caffe_parser.service.job_rules import FORMAT_NAMES, check_inputs, check_options
+from caffe_parser.service.layer_places import with_layer
+from caffe_parser.service.options import CompileOptions, of_stage
+
+
+@dataclass(frozen=True)
+class CompileSummary:
+    files: tuple[Path, ...]  # the one file written
+    size: int
+    server: str
+    compiler: str  # with its version
+    sent_as: str
+    notes: tuple[str, ...]
+
+    def lines(self) -> list[str]:
+        return [
+            f"wrote {self.files[0]} ({self.size:,} bytes)",
+            f"compiled by {self.compiler} on {self.server}, from {self.sent_as}",
+            *(f"note: {note}" for note in self.notes),
+        ]
+
+
+def compile(
+    net: str | PathLike[str],
+    weights: str | PathLike[str] | None,
+    output: str | PathLike[str],
+    *,
+    server: str,
+    soc_version: str | None = None,
+    format: str | None = "onnx",
+    watch: Watcher | None = None,
+    **options: Any,
+) -> CompileSummary:
+    """Compile a Caffe model on `server`, given as HOST:PORT, and write the result to `output`.
+
+    `options` are the model options and the other fields of `CompileOptions`. `watch` gets each `Event`, on
+    the caller's thread. A failure raises ConversionError, and leaves `output` as it was.
+    """
+    given = {**options, "server": server, "soc_version": soc_version, "format": format}
+    chosen, output = CompileOptions.read(given), Path(output)
+    tell = watch or (lambda _: None)
+    check_target(output, [Path(file) for file in (net, weights) if file])
+
+    # The server is asked first: what it offers may rule the job out, or choose the opset.
+    client = Client(chosen, tell)
+    job = _job(chosen)
+    offer = client.capabilities()
+    _check_suffix(output, offer)
+    if not job.ascend.soc_version and len(offer.soc_versions) == 1:
+        job.ascend.soc_version = offer.soc_versions[0]
+    check_options(job, offer)
+    save_options = of_stage(given, "save")
+    if job.format == pb.FORMAT_ONNX:
+        save_options["opset"] = _opset(chosen.opset, offer, is_given=given.get("opset") is not None)
+
+    graph = load(net, weights, **of_stage(given, "load"))
+    if offer.ascend:
+        job.ascend.input_shape.extend(_input_shapes(graph, chosen))
+        check_inputs(job.ascend)
+    with (
+        writing(output, [*graph.sources, *chosen.files()]) as target,
+        tempfile.TemporaryDirectory(prefix="caffe-parser-") as folder,
+    ):
+        converted = save(
+            graph,
+            Path(folder, f"model.{chosen.format}"),
+            progress=lambda done, total: tell(Event("converting", done=done, total=total)),
+            **save_options,
+        )
+        try:
+            result = client.compile(job, converted.files, offer, target.file)
+        except ConversionError as error:
+            places = {node.name: node.place for node in graph.nodes}
+            raise ConversionError(*(with_layer(problem, places) for problem in error.diagnostics)) from None
+    return CompileSummary(
+        files=(output,),
+        size=result.size,
+        server=str(chosen.server),
+        compiler=f"{offer.compiler} {offer.compiler_version}".strip(),
+        sent_as=f"ONNX at opset {save_options['opset']}" if job.format == pb.FORMAT_ONNX else "AIR",
+        notes=(*converted.notes, *result.notes),
+    )
+
+
+def _job(options: CompileOptions) -> pb.Job:
+    ascend = pb.AscendOptions(
+        soc_version=options.soc_version or "",
+        precision_mode=options.precision_mode or "",
+        output_type=options.output_type or "",
+        dynamic_batch_size=options.dynamic_batch_size,
+        dynamic_image_size=[pb.ImageSize(height=h, width=w) for h, w in options.dynamic_image_size],
+        aipp=read_aipp(options.aipp) if options.aipp else "",
+    )
+    formats = {name: format for format, name in FORMAT_NAMES.items()}
+    return pb.Job(format=formats[options.format], ascend=ascend if ascend.ListFields() else None)
+
+
+def _check_suffix(output: Path, offer: pb.Capabilities) -> None:
+    """No file is named as what it is not."""
+    suffix = offer.result_suffix
+    if output.suffix.lower() != suffix:
+        message = f"the server's compiler, {offer.compiler}, builds `{suffix}` files"
+        help = f"name the output `{output.stem}{suffix}`"
+        help += "" if offer.ascend else "; an .om needs a server that runs atc"
+        raise file_error("not-offered", message, output, help)
+
+
+def _opset(opset: int, offer: pb.Capabilities, *, is_given: bool) -> int:
+    nearest = min(max(opset, offer.min_opset), offer.max_opset)
+    if is_given and nearest != opset:
+        message = f"the server takes opsets {offer.min_opset} to {offer.max_opset}, and not {opset}"
+        raise failure("not-offered", message, "choose one of those, or leave --opset out")
+    return nearest
+
+
+def _input_shapes(graph: ComputeGraph, options: CompileOptions) -> list[pb.InputShape]:
+    """atc reads static shapes from the model, and wants the others on its command line."""
+    shapes = [
+        pb.InputShape(
+            name=value.producer.name if options.format == "air" else name,
+            dims=[size if isinstance(size, int) else -1 for size in value.shape],
+        )
+        for name, value in graph.inputs.items()
+    ]
+    is_dynamic = options.dynamic_batch_size or options.dynamic_image_size or any(-1 in s.dims for s in shapes)
+    return shapes if is_dynamic else []

@@ -1,0 +1,1 @@
+"""The compilers that a server can run. Each is a command, run in the job's folder."""

@@ -1,0 +1,22 @@
+"""What the server needs of a compiler."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from caffe_parser._generated import compile_service_pb2 as pb
+from caffe_parser.diagnostics import Diagnostic
+
+
+class Compiler(Protocol):
+    def capabilities(self) -> pb.Capabilities:
+        """All but the server's own version and limits."""
+
+    def prepare(self, job: pb.Job, model: str, folder: Path) -> tuple[list[str], dict[str, str]]:
+        """The command and the environment variables that compile `model`, a path within `folder`."""
+
+    def problems(self, log: Sequence[str]) -> list[Diagnostic]:
+        """What the end of its log says of a failure."""
+
+    def result(self, job: pb.Job, folder: Path) -> tuple[Path, list[str]]:
+        """After a success: the file that it built, and what a user should know of it."""

@@ -1,0 +1,18 @@
+"""What a caller can watch during a compile."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Event:
+    """A step with `done` of `total` bytes, or a line of `text`, which may hold control characters."""
+
+    kind: Literal["converting", "uploading", "queued", "compiling", "log", "downloading", "retrying"]
+    text: str = ""
+    done: int = 0
+    total: int = 0
+
+
+Watcher = Callable[[Event], None]

@@ -1,0 +1,177 @@
+"""The server's side of the protocol: a job from its upload to its download."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections import deque
+from collections.abc import Awaitable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import grpc
+
+from caffe_parser._generated import compile_service_pb2 as pb
+from caffe_parser.diagnostics import ConversionError, Diagnostic, printable
+from caffe_parser.service.compilers.interface import Compiler
+from caffe_parser.service.failures import failure, status_of, to_problem
+from caffe_parser.service.job_queue import JobQueue
+from caffe_parser.service.job_rules import FORMAT_NAMES, check_job
+from caffe_parser.service.model_paths import check_model
+from caffe_parser.service.transfer import Incoming, damaged, outgoing
+from caffe_parser.service.workspace import Workspace
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+# Apart from the compiler's working folder, where it would load a library or a module from; and under a name
+# that no `import` can spell.
+_UPLOADS = "from-client"
+_STALL_BYTES = 64 << 10
+_REPORT_SECONDS = 0.1
+_LOG_LINES = 10_000  # sent to the client
+_LOG_TAIL = 1000  # searched for errors
+
+
+class Servicer:
+    def __init__(self, compiler: Compiler, offer: pb.Capabilities, queue: JobQueue, workspace: Workspace):
+        self._compiler, self._offer, self._queue, self._workspace = compiler, offer, queue, workspace
+
+    async def GetCapabilities(self, _request: pb.GetCapabilitiesRequest, _context: Any) -> pb.Capabilities:
+        return self._offer
+
+    async def Compile(self, _requests: Any, context: Any) -> None:
+        call = _Call(context, self._offer.limits.stall_seconds)
+        try:
+            await self._serve(call)
+        except ConversionError as error:
+            await call.fail(*error.diagnostics)
+        except OSError as error:
+            message = f"the server failed: {(error.strerror or str(error)).lower()}"
+            await call.fail(Diagnostic("server-error", message, help="check its compiler and its `work_dir`"))
+        except (asyncio.CancelledError, grpc.aio.InternalError):
+            call.log("cancelled")
+            raise asyncio.CancelledError from None
+
+    async def _serve(self, call: "_Call") -> None:
+        request = await call.read()
+        if not request.HasField("job"):
+            raise failure("bad-job", "the first message is not a job", "see proto/compile_service.proto")
+        job = request.job
+        check_job(job, self._offer)
+        with self._queue.place(), self._workspace.folder() as folder:
+            call.log(f"accepted {sum(file.size for file in job.files):,} bytes from {call.peer}")
+            await call.send(accepted=pb.Accepted(job_id=call.id))
+            model = await self._receive(call, job, folder)
+            async with self._queue.worker(lambda position: call.send(queue_position=position)):
+                side_files = {file.name for file in job.files[1:]}
+                await asyncio.to_thread(check_model, folder / model, job.format, side_files)
+                await call.send(started=pb.Started())
+                await self._compile(call, job, model, folder)
+            path, notes = self._compiler.result(job, folder)
+            await call.send(result=pb.Result(suffix=path.suffix, size=path.stat().st_size, notes=notes))
+            with closing(outgoing(path, pb.CompileResponse)) as responses:
+                for response in responses:
+                    await call.write(response)
+        call.log("done")
+
+    async def _receive(self, call: "_Call", job: pb.Job, folder: Path) -> str:
+        """Store the files, and return the model's path within `folder`."""
+        # The model's own name does not reach the command line. No client's file can begin with `_`.
+        names = [f"_model.{FORMAT_NAMES[job.format]}", *(file.name for file in job.files[1:])]
+        (folder / _UPLOADS).mkdir()
+        received, reported = 0, time.monotonic()
+        for name, file in zip(names, job.files, strict=True):
+            with (folder / _UPLOADS / name).open("xb") as target:
+                incoming = Incoming(target, file.size)
+                while chunk := (request := await call.read()).chunk:
+                    if len(chunk) > self._offer.limits.chunk_bytes:
+                        raise failure("bad-job", "a chunk is too large", "keep to the server's `chunk_bytes`")
+                    await asyncio.to_thread(incoming.add, chunk)
+                    call.advance(len(chunk))
+                    received += len(chunk)
+                    if time.monotonic() > reported + _REPORT_SECONDS:
+                        await call.send(received_bytes=received)
+                        reported = time.monotonic()
+                if not request.HasField("sha256"):
+                    raise damaged("it ends without a SHA-256")
+                incoming.finish(request.sha256)
+        await call.send(received_bytes=received)
+        return f"{_UPLOADS}/{names[0]}"
+
+    async def _compile(self, call: "_Call", job: pb.Job, model: str, folder: Path) -> None:
+        name, seconds = self._offer.compiler, self._offer.limits.compile_seconds
+        tail: deque[str] = deque(maxlen=_LOG_TAIL)
+        count = 0
+
+        async def on_line(line: str) -> None:
+            nonlocal count
+            count += 1
+            tail.append(line)
+            if count <= _LOG_LINES:
+                await call.send(log_line=line if count < _LOG_LINES else "(the rest of the log is left out)")
+
+        command, variables = self._compiler.prepare(job, model, folder)
+        call.log(f"running {command}")
+        try:
+            status = await asyncio.wait_for(self._workspace.run(command, folder, variables, on_line), seconds)
+        except asyncio.TimeoutError:
+            message = f"{name} was stopped after the server's limit of {seconds:g} s"
+            raise failure("compile-timeout", message, "raise `compile_seconds` in its settings") from None
+        if status == 0:
+            return
+        if problems := self._compiler.problems(tail):
+            raise ConversionError(*problems)
+        how = f"was killed by signal {-status}" if status < 0 else f"failed with exit status {status}"
+        help = "check the compiler's installation and the free memory on the server"
+        raise failure("compile-failed", f"{name} {how}", help, *[line for line in tail if line][-5:])
+
+
+class _Call:
+    """One client's stream, on which no wait is endless."""
+
+    def __init__(self, context: Any, stall_seconds: float) -> None:
+        self.id, self.peer = secrets.token_hex(4), context.peer()
+        self._context, self._stall_seconds = context, stall_seconds
+        # Only progress buys time, so that a trickle of bytes cannot hold a place for ever.
+        self._due, self._bytes = time.monotonic() + stall_seconds, 0
+        self._can_write = True
+
+    def log(self, text: str) -> None:
+        logger.info("job %s: %s", self.id, printable(text))
+
+    def advance(self, size: int) -> None:
+        self._bytes += size
+        if self._bytes >= _STALL_BYTES:
+            self._due, self._bytes = time.monotonic() + self._stall_seconds, 0
+
+    async def read(self) -> pb.CompileRequest:
+        """The next request, which is empty at the end of the stream."""
+        request = await self._within(self._due - time.monotonic(), self._context.read(), "upload")
+        return request if isinstance(request, pb.CompileRequest) else pb.CompileRequest()
+
+    async def send(self, **kind: Any) -> None:
+        await self.write(pb.CompileResponse(**kind))
+
+    async def write(self, response: pb.CompileResponse) -> None:
+        self._can_write = False  # gRPC allows no write while one is pending
+        await self._within(self._stall_seconds, self._context.write(response), "download")
+        self._can_write = True
+
+    async def fail(self, first: Diagnostic, *others: Diagnostic) -> None:
+        self.log(f"failed with {first.code}: {first.message}")
+        with suppress(ConversionError, grpc.aio.InternalError):  # the client may be gone
+            for diagnostic in (first, *others) if self._can_write else ():
+                await self.send(problem=to_problem(diagnostic))
+        self._context.set_code(status_of(first))
+        self._context.set_details(printable(first.message)[:500])
+
+    async def _within(self, seconds: float, step: Awaitable[T], direction: str) -> T:
+        try:
+            return await asyncio.wait_for(step, seconds)
+        except asyncio.TimeoutError:
+            message = f"the {direction} stalled for {self._stall_seconds:g} s"
+            raise failure(
+                "transfer-stalled", message, "check the network, or raise `stall_seconds`"
+            ) from None
