@@ -31,7 +31,6 @@ _RETRIED = (grpc.StatusCode.RESOURCE_EXHAUSTED, grpc.StatusCode.UNAVAILABLE, grp
 _GRPC_OPTIONS = [
     # A compiler may be silent for minutes. Pings tell that from a server that has vanished.
     ("grpc.keepalive_time_ms", 15_000),
-    ("grpc.keepalive_timeout_ms", 20_000),
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.enable_retries", 0),  # ours know what is safe, and gRPC's would buffer the upload
     ("grpc.use_local_subchannel_pool", 1),  # a new attempt does not inherit the last one's back-off

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import grpc
+from google.protobuf.message import DecodeError
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import ConversionError, Diagnostic, printable
@@ -44,13 +45,17 @@ class Servicer:
     async def Compile(self, _requests: Any, context: Any) -> None:
         call = _Call(context, self._offer.limits.stall_seconds)
         try:
-            await self._serve(call)
-        except ConversionError as error:
-            await call.fail(*error.diagnostics)
-        except OSError as error:
-            message = f"the server failed: {(error.strerror or str(error)).lower()}"
-            await call.fail(Diagnostic("server-error", message, help="check its compiler and its `work_dir`"))
-        except (asyncio.CancelledError, grpc.aio.InternalError):
+            try:
+                await self._serve(call)
+            except ConversionError as error:
+                await call.fail(*error.diagnostics)
+            except OSError as error:
+                message = f"the server failed: {(error.strerror or str(error)).lower()}"
+                await call.fail(Diagnostic("server-error", message, help="check its compiler and `work_dir`"))
+        except (
+            asyncio.CancelledError,
+            grpc.aio.InternalError,
+        ):  # the second is a write to a client that left
             call.log("cancelled")
             raise asyncio.CancelledError from None
 
@@ -148,7 +153,10 @@ class _Call:
 
     async def read(self) -> pb.CompileRequest:
         """The next request, which is empty at the end of the stream."""
-        request = await self._within(self._due - time.monotonic(), self._context.read(), "upload")
+        try:
+            request = await self._within(self._due - time.monotonic(), self._context.read(), "upload")
+        except DecodeError:
+            raise damaged("a message cannot be parsed") from None
         return request if isinstance(request, pb.CompileRequest) else pb.CompileRequest()
 
     async def send(self, **kind: Any) -> None:
@@ -161,11 +169,10 @@ class _Call:
 
     async def fail(self, first: Diagnostic, *others: Diagnostic) -> None:
         self.log(f"failed with {first.code}: {first.message}")
-        with suppress(ConversionError, grpc.aio.InternalError):  # the client may be gone
+        with suppress(ConversionError):  # the client may have stopped reading
             for diagnostic in (first, *others) if self._can_write else ():
                 await self.send(problem=to_problem(diagnostic))
-        self._context.set_code(status_of(first))
-        self._context.set_details(printable(first.message)[:500])
+        await self._context.abort(status_of(first), printable(first.message)[:500])
 
     async def _within(self, seconds: float, step: Awaitable[T], direction: str) -> T:
         try:

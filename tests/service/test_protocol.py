@@ -69,6 +69,13 @@ def test_a_file_has_a_plain_name(ort_server, name):
     assert (status, "cannot be named" in details) == (StatusCode.INVALID_ARGUMENT, True)
 
 
+def test_bytes_that_are_no_message(ort_server):
+    with ort_server.channel() as channel:
+        call = channel.stream_stream("/caffe_parser.compile.v1.CompileService/Compile")(iter([b"\xff"]))
+        assert pb.CompileResponse.FromString(next(call)).problem.code == "transfer-damaged"
+        assert call.code() == StatusCode.DATA_LOSS
+
+
 def test_an_option_from_a_later_version_is_not_ignored(ort_server):
     request = job()
     request.job.ascend.MergeFromString(b"\xf8\x01\x01")
