@@ -12,11 +12,7 @@ _FIELDS = {
     *("crop", "resize", "padding", "padding_value", "cpadding_value"),
     *(f"{name}_switch" for name in ("csc", "rbuv_swap", "ax_swap")),
     *(f"{side}_padding_size" for side in ("left", "right", "top", "bottom")),
-    *(
-        f"{n}_{axis}"
-        for n in ("src_image_size", "load_start_pos", "crop_size", "resize_output")
-        for axis in "wh"
-    ),
+    *(f"{n}_{axis}" for n in ("src_image_size", "load_start_pos", "crop_size", "resize_output") for axis in "wh"),
     *(f"{name}_chn_{channel}" for name in ("mean", "min", "var_reci") for channel in range(4)),
     *(f"{name}_bias_{channel}" for name in ("input", "output") for channel in range(3)),
     *(f"matrix_r{row}c{column}" for row in range(3) for column in range(3)),

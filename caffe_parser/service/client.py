@@ -56,9 +56,7 @@ class Client:
     def capabilities(self) -> pb.Capabilities:
         return self._retrying(self._ask_capabilities)
 
-    def compile(
-        self, job: pb.Job, files: Sequence[Path], offer: pb.Capabilities, result: BinaryIO
-    ) -> pb.Result:
+    def compile(self, job: pb.Job, files: Sequence[Path], offer: pb.Capabilities, result: BinaryIO) -> pb.Result:
         """Send `files` as `job`, and write what comes back to `result`."""
         job = pb.Job(format=job.format, ascend=job.ascend, files=map(_described, files))
         return self._retrying(lambda: self._attempt(_Exchange(job, files, offer, result, self._watch)))
@@ -67,9 +65,7 @@ class Client:
         with self._connection() as stub:
             try:
                 seconds = min(self._seconds_left(), _CONTACT_SECONDS)
-                return stub.GetCapabilities(
-                    pb.GetCapabilitiesRequest(), timeout=seconds, metadata=self._metadata
-                )
+                return stub.GetCapabilities(pb.GetCapabilitiesRequest(), timeout=seconds, metadata=self._metadata)
             except grpc.RpcError as error:
                 raise self._explain(error, None) from None
 
@@ -150,24 +146,14 @@ class Client:
             return Diagnostic("server-error", f"{server} failed", help="see the server's log", notes=notes)
         if exchange and exchange.job_id:
             help = f"see the server's log for job {exchange.job_id}, then run the command again"
-            return Diagnostic(
-                "server-lost", f"the connection to {server} broke mid-job", help=help, notes=notes
-            )
-        if self._credentials and any(
-            word in details.lower() for word in ("ssl", "tls", "peer name", "hostname")
-        ):
+            return Diagnostic("server-lost", f"the connection to {server} broke mid-job", help=help, notes=notes)
+        if self._credentials and any(word in details.lower() for word in ("ssl", "tls", "peer name", "hostname")):
             help = (
                 "give its authority with --tls-ca, use the host name in its certificate, "
                 "and give --tls-cert and --tls-key if it asks for them"
             )
-            return Diagnostic(
-                "tls-failed", f"no TLS connection to {server} can be made", help=help, notes=notes
-            )
-        hint = (
-            "whether it wants --tls-cert"
-            if self._credentials
-            else "whether it uses TLS, which needs --tls-ca"
-        )
+            return Diagnostic("tls-failed", f"no TLS connection to {server} can be made", help=help, notes=notes)
+        hint = "whether it wants --tls-cert" if self._credentials else "whether it uses TLS, which needs --tls-ca"
         help = f"check the address, that `caffe-parser serve` runs there, and {hint}"
         return Diagnostic("server-unreachable", f"cannot reach a server at {server}", help=help, notes=notes)
 
@@ -214,9 +200,7 @@ class _Exchange:
                 self._watch(Event("queued", f"waiting: number {response.queue_position} in the queue"))
             case "started":
                 self.started = True
-                self._watch(
-                    Event("compiling", f"compiling with {self._offer.compiler}, as job {self.job_id}")
-                )
+                self._watch(Event("compiling", f"compiling with {self._offer.compiler}, as job {self.job_id}"))
             case "log_line":
                 self._watch(Event("log", response.log_line))
             case "problem" if len(self.problems) < _PROBLEMS:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tempfile
-from dataclasses import dataclass
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -20,23 +20,7 @@ from caffe_parser.service.failures import failure
 from caffe_parser.service.job_rules import FORMAT_NAMES, check_inputs, check_options
 from caffe_parser.service.layer_places import with_layer
 from caffe_parser.service.options import CompileOptions, of_stage
-
-
-@dataclass(frozen=True)
-class CompileSummary:
-    files: tuple[Path, ...]  # the one file written
-    size: int
-    server: str
-    compiler: str  # with its version
-    sent_as: str
-    notes: tuple[str, ...]
-
-    def lines(self) -> list[str]:
-        return [
-            f"wrote {self.files[0]} ({self.size:,} bytes)",
-            f"compiled by {self.compiler} on {self.server}, from {self.sent_as}",
-            *(f"note: {note}" for note in self.notes),
-        ]
+from caffe_parser.summary import Summary
 
 
 def compile(
@@ -49,7 +33,7 @@ def compile(
     format: str | None = "onnx",
     watch: Watcher | None = None,
     **options: Any,
-) -> CompileSummary:
+) -> Summary:
     """Compile a Caffe model on `server`, given as HOST:PORT, and write the result to `output`.
 
     `options` are the model options and the other fields of `CompileOptions`. `watch` gets each `Event`, on
@@ -91,13 +75,13 @@ def compile(
         except ConversionError as error:
             places = {node.name: node.place for node in graph.nodes}
             raise ConversionError(*(with_layer(problem, places) for problem in error.diagnostics)) from None
-    return CompileSummary(
-        files=(output,),
+    compiler = f"{offer.compiler} {offer.compiler_version}".strip()
+    return replace(
+        converted,
+        files=[output],
         size=result.size,
-        server=str(chosen.server),
-        compiler=f"{offer.compiler} {offer.compiler_version}".strip(),
-        sent_as=f"ONNX at opset {save_options['opset']}" if job.format == pb.FORMAT_ONNX else "AIR",
-        notes=(*converted.notes, *result.notes),
+        format=f"built by {compiler} on {chosen.server} from {converted.format}",
+        notes=[*converted.notes, *result.notes],
     )
 
 

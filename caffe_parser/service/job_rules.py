@@ -34,9 +34,7 @@ def check_options(job: pb.Job, offer: pb.Capabilities) -> None:
     if offer.ascend:
         _check_ascend(job.ascend, offer)
     elif given := [field.name for field, _ in job.ascend.ListFields()]:
-        message = (
-            f"the server's compiler, {offer.compiler}, is not for Ascend chips and has no {quoted(given)}"
-        )
+        message = f"the server's compiler, {offer.compiler}, is not for Ascend chips and has no {quoted(given)}"
         raise failure("not-offered", message, "leave that out, or use a server that runs atc")
 
 

@@ -50,9 +50,7 @@ class _Walk:
             text = None
             if known.message_type:
                 is_external = known.name == "external_data"
-                text = self.message(
-                    known.message_type, field.start, field.end, depth + 1, external=is_external
-                )
+                text = self.message(known.message_type, field.start, field.end, depth + 1, external=is_external)
                 text = text if known.name in ("value", "list") else None
             elif known.name in ("s", "strings") or (external and known.name == "value"):
                 text = self._value(field)

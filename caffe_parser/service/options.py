@@ -90,12 +90,8 @@ class CompileOptions(Options):
     """The model options, and those of stage "compile". Make one with `CompileOptions.read`."""
 
     server: str | None = _option(None, _COMPILE, _server, "The compile server.", "HOST:PORT")
-    soc_version: str | None = _option(
-        None, _COMPILE, _chip, "The chip to compile for, such as Ascend310P3.", "SOC"
-    )
-    format: str = _option(
-        "onnx", _COMPILE, _one_of(FORMATS), "What the model is sent as; onnx by default.", "onnx|air"
-    )
+    soc_version: str | None = _option(None, _COMPILE, _chip, "The chip to compile for, such as Ascend310P3.", "SOC")
+    format: str = _option("onnx", _COMPILE, _one_of(FORMATS), "What the model is sent as; onnx by default.", "onnx|air")
     precision_mode: str | None = _option(
         None, _COMPILE, _one_of(PRECISION_MODES), "atc's precision mode; its default is force_fp16.", "MODE"
     )

@@ -87,9 +87,7 @@ def _credentials(settings: Settings, address: Address, token: str | None) -> grp
     if cert and key:
         return server_credentials(cert, key, client_ca)
     if cert or key or client_ca:
-        raise failure(
-            "bad-settings", "TLS needs both `tls_cert` and `tls_key`", "see configs/server-tls.yaml"
-        )
+        raise failure("bad-settings", "TLS needs both `tls_cert` and `tls_key`", "see configs/server-tls.yaml")
     return None
 
 
@@ -146,9 +144,7 @@ def _signals() -> asyncio.Queue[int]:
     return received
 
 
-async def _drain(
-    server: grpc.aio.Server, queue: JobQueue, signals: asyncio.Queue[int], seconds: float
-) -> None:
+async def _drain(server: grpc.aio.Server, queue: JobQueue, signals: asyncio.Queue[int], seconds: float) -> None:
     logger.info("stopping: waiting up to %g s for %d jobs; a second signal ends them", seconds, queue.jobs)
     waits = [asyncio.ensure_future(queue.emptied()), asyncio.ensure_future(signals.get())]
     await asyncio.wait(waits, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)

@@ -179,6 +179,4 @@ class _Call:
             return await asyncio.wait_for(step, seconds)
         except asyncio.TimeoutError:
             message = f"the {direction} stalled for {self._stall_seconds:g} s"
-            raise failure(
-                "transfer-stalled", message, "check the network, or raise `stall_seconds`"
-            ) from None
+            raise failure("transfer-stalled", message, "check the network, or raise `stall_seconds`") from None

@@ -13,9 +13,7 @@ CHUNK_BYTES = 1 << 20
 Message = TypeVar("Message", pb.CompileRequest, pb.CompileResponse)
 
 
-def outgoing(
-    path: Path, message: type[Message], chunk_bytes: int = CHUNK_BYTES
-) -> Generator[Message, None, None]:
+def outgoing(path: Path, message: type[Message], chunk_bytes: int = CHUNK_BYTES) -> Generator[Message, None, None]:
     digest = hashlib.sha256()
     with path.open("rb") as file:
         while chunk := file.read(chunk_bytes):

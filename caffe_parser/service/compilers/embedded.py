@@ -38,6 +38,4 @@ class Embedded:
         return [Diagnostic("compile-failed", error, help=help) for error in errors[-1:]]
 
     def result(self, job: pb.Job, folder: Path) -> tuple[Path, list[str]]:
-        return folder / _RESULT, [
-            "this is a model for ONNX Runtime on a CPU; it does not run on an Ascend chip"
-        ]
+        return folder / _RESULT, ["this is a model for ONNX Runtime on a CPU; it does not run on an Ascend chip"]
