@@ -20,7 +20,7 @@ from caffe_parser.service.failures import failure
 _FIELDS = 4_000_000
 _DEPTH = 64
 _TEXT_BYTES = 1 << 20
-_CLIMBS = re.compile(r"(^|[/\\])\.\.($|[/\\])|\0")  # C code would stop at a NUL, and see another name
+_CLIMBS = re.compile(r"(^|[/\\])\.\.($|[/\\])")
 _ABSOLUTE = re.compile(r"[/\\~]|[A-Za-z]:[/\\]")
 # Ops that are there to open a file or to load code, whatever their operands are called.
 _FILE_OPS = re.compile(r"File|Dataset|^(Save|Restore|MergeV2Checkpoints|EPContext|FrameworkOp)")
@@ -28,18 +28,20 @@ _AIR_TYPES = {bytes([number]) for number in ge_ir_pb2.DataType.values()}
 _EXTERNAL_DATA_KEYS = ("location", "offset", "length", "checksum")
 
 
-def check_model(path: Path, format: int, side_files: Collection[str]) -> None:
+def check_model(path: Path, format: int, side_files: Collection[str], *, for_atc: bool) -> None:
+    """Part of atc is closed, and may name a file after an op. ONNX Runtime names none after anything."""
     root = onnx.ModelProto if format == pb.FORMAT_ONNX else ge_ir_pb2.ModelDef
     with path.open("rb") as file:
         try:
-            _Walk(file, side_files).message(root.DESCRIPTOR, 0, path.stat().st_size, 0)
+            _Walk(file, side_files, for_atc).message(root.DESCRIPTOR, 0, path.stat().st_size, 0)
         except wire.WireError as error:
             raise _refusal(f"it is no protobuf message: {error}", "send it in the format stated") from None
 
 
 class _Walk:
-    def __init__(self, file: BinaryIO, side_files: Collection[str]) -> None:
-        self._file, self._side_files, self._count = file, side_files, 0
+    def __init__(self, file: BinaryIO, side_files: Collection[str], names_are_paths: bool) -> None:
+        self._file, self._side_files, self._names_are_paths = file, side_files, names_are_paths
+        self._count = 0
 
     def message(self, schema: Any, start: int, end: int, depth: int, *, external: bool = False) -> str | None:
         """Check a message. If it is a value, return a text of it that names no side file."""
@@ -85,13 +87,16 @@ class _Walk:
                 raise _refusal("it has a tensor of a type that ge_ir.proto lacks", "send the model as ONNX")
 
     def _value(self, field: wire.Field) -> str:
-        if _ABSOLUTE.match(text := self._name(field)):
+        if _ABSOLUTE.match(text := self._name(field)) or _CLIMBS.search(text):
             raise _refusal(f"it holds the path `{text[:200]}`", "refer only to side files, by name alone")
         return text
 
     def _name(self, field: wire.Field) -> str:
-        if _CLIMBS.search(text := self._bytes(field).decode(errors="replace")):
-            raise _refusal(f"`{text[:200]}` could lead out of the job's folder", "use a name without `..`")
+        text = self._bytes(field).decode(errors="replace")
+        # C code would stop at a NUL, and see another name.
+        if "\0" in text or (self._names_are_paths and _CLIMBS.search(text)):
+            help = "rename that layer or blob, without `..` or NUL"
+            raise _refusal(f"`{text[:200]}` could lead out of the job's folder", help)
         return text
 
     def _bytes(self, field: wire.Field) -> bytes:

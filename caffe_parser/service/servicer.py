@@ -71,7 +71,7 @@ class Servicer:
             model = await self._receive(call, job, folder)
             async with self._queue.worker(lambda position: call.send(queue_position=position)):
                 side_files = {file.name for file in job.files[1:]}
-                await asyncio.to_thread(check_model, folder / model, job.format, side_files)
+                await asyncio.to_thread(check_model, folder / model, job.format, side_files, for_atc=self._offer.ascend)
                 await call.send(started=pb.Started())
                 await self._compile(call, job, model, folder)
             path, notes = self._compiler.result(job, folder)

@@ -17,7 +17,5 @@ def ort_server(tmp_path_factory):
 @pytest.fixture(scope="session")
 def atc_server(tmp_path_factory):
     """Shared, so no test may call its `release`."""
-    with Server(
-        tmp_path_factory.mktemp("atc"), "atc", {"CAFFE_PARSER_TOKEN": ""}, max_upload_mb=20
-    ) as server:
+    with Server(tmp_path_factory.mktemp("atc"), "atc", {"CAFFE_PARSER_TOKEN": ""}, max_upload_mb=20) as server:
         yield server

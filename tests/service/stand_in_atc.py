@@ -69,9 +69,7 @@ def read_model(flags):
         if not 11 <= opset <= 18 or node.op_type in ("Loop", "Scan", "RNN"):
             kind = f"ai.onnx::{opset}::{node.op_type}"
             fail("E19010", f"No parser is registered for Op [{node.name}, optype [{kind}]].")
-    inputs = {
-        i.name: [dim.dim_value or -1 for dim in i.type.tensor_type.shape.dim] for i in model.graph.input
-    }
+    inputs = {i.name: [dim.dim_value or -1 for dim in i.type.tensor_type.shape.dim] for i in model.graph.input}
     return {node.name: node.op_type for node in model.graph.node}, inputs
 
 
@@ -83,12 +81,8 @@ def check_shapes(flags, inputs):
         fail("E10016", f"Opname [{name}] specified in [--input_shape] is not found in the model.")
     if any(-1 in dims and name not in given for name, dims in inputs.items()):
         fail("E10001", "Value [-1] for parameter [input shape] is invalid.")
-    dynamic = [
-        [axis for axis, size in enumerate(dims) if size == -1] for dims in given.values() if -1 in dims
-    ]
-    wanted = [
-        axes for name, axes in (("dynamic_batch_size", [0]), ("dynamic_image_size", [2, 3])) if name in flags
-    ]
+    dynamic = [[axis for axis, size in enumerate(dims) if size == -1] for dims in given.values() if -1 in dims]
+    wanted = [axes for name, axes in (("dynamic_batch_size", [0]), ("dynamic_image_size", [2, 3])) if name in flags]
     if len(wanted) > 1 or (wanted and (not dynamic or any(axes != wanted[0] for axes in dynamic))):
         fail("E10002", "Value for parameter [--input_shape] does not fit the dynamic sizes.")
     return bool(dynamic and not wanted)

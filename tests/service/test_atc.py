@@ -122,9 +122,7 @@ def test_an_error_names_a_layer_only_where_it_names_its_node(text, layer):
 
 
 def test_an_aipp_file_as_people_save_it(tmp_path):
-    text = (
-        '# 配置 a/b\r\naipp_op {\r\n aipp_mode : static\r\n related_input_name: "in/0"\r\n min_chn_0: 1e-3 }'
-    )
+    text = '# 配置 a/b\r\naipp_op {\r\n aipp_mode : static\r\n related_input_name: "in/0"\r\n min_chn_0: 1e-3 }'
     (tmp_path / "aipp.cfg").write_bytes(text.encode("utf-8-sig"))
     assert read_aipp(tmp_path / "aipp.cfg") == text
 

@@ -159,9 +159,7 @@ def test_a_broken_download_leaves_no_file(atc_server, tmp_path, fault):
 
 @posix_only
 def test_the_log_cannot_drive_the_terminal(atc_server, tmp_path):
-    done = run(
-        atc_server, tmp_path / "net.om", "--soc-version", CHIP, net=with_pooling_named("crash", tmp_path)
-    )
+    done = run(atc_server, tmp_path / "net.om", "--soc-version", CHIP, net=with_pooling_named("crash", tmp_path))
     assert (done.returncode, done.stdout) == (1, "")
     assert "\n  last words \\x1b[2J\n" in done.stderr
 
@@ -181,11 +179,7 @@ def test_ctrl_c_ends_the_job_on_the_server(atc_server, tmp_path):
     assert list(tmp_path.iterdir()) == [net]
 
 
-@pytest.mark.parametrize(
-    "flags", [[], ["--server", "npu-box"], ["--server", "localhost:1", "--tls-cert", "c"]]
-)
+@pytest.mark.parametrize("flags", [[], ["--server", "npu-box"], ["--server", "localhost:1", "--tls-cert", "c"]])
 def test_a_wrong_command_line(tmp_path, flags):
-    done = subprocess.run(
-        [*COMMAND, "compile", NET, WEIGHTS, "-o", tmp_path / "n.om", *flags], capture_output=True
-    )
+    done = subprocess.run([*COMMAND, "compile", NET, WEIGHTS, "-o", tmp_path / "n.om", *flags], capture_output=True)
     assert done.returncode == 2

@@ -53,7 +53,7 @@ def check(tmp_path):
     def check(model, format=None):
         (tmp_path / "model").write_bytes(model if isinstance(model, bytes) else model.SerializeToString())
         format = format or (pb.FORMAT_AIR if isinstance(model, ge.ModelDef) else pb.FORMAT_ONNX)
-        check_model(tmp_path / "model", format, {"side"})
+        check_model(tmp_path / "model", format, {"side"}, for_atc=True)
 
     return check
 
@@ -72,9 +72,7 @@ def nested(*numbers, payload):
 def test_external_data_must_be_a_side_file_wherever_it_stands(check, place):
     check(onnx.ModelProto(**ONNX_PLACES[place](external("side"))))
     for location in OUTSIDE:
-        assert (
-            refusal(check, onnx.ModelProto(**ONNX_PLACES[place](external(location)))).code == "model-refused"
-        )
+        assert refusal(check, onnx.ModelProto(**ONNX_PLACES[place](external(location)))).code == "model-refused"
 
 
 @pytest.mark.parametrize("place", AIR_PLACES)
@@ -116,10 +114,15 @@ def test_other_ways_out(check, model, words):
     assert words in refusal(check, model).message
 
 
+def test_only_atc_is_kept_from_a_name_like_a_path(ort_server, tmp_path):
+    onnx.save(adding(1, name="../add"), tmp_path / "m.onnx")
+    assert send(ort_server.address, tmp_path / "m.onnx")
+
+
 def test_weights_are_not_loaded(tmp_path):
     onnx.save(adding(np.zeros(5_000_000), name="/conv1/7x7_s2"), tmp_path / "m.onnx")
     tracemalloc.start()
-    check_model(tmp_path / "m.onnx", pb.FORMAT_ONNX, ())
+    check_model(tmp_path / "m.onnx", pb.FORMAT_ONNX, (), for_atc=True)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 2_000_000

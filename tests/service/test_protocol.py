@@ -61,9 +61,7 @@ def test_a_wrong_stream(ort_server, requests, status, words):
     ort_server.wait_until_clean()
 
 
-@pytest.mark.parametrize(
-    "name", ["../w", "/w", "a/b", "a\\b", "..", "", "w\n", "-w", "_model.onnx", "NUL.bin"]
-)
+@pytest.mark.parametrize("name", ["../w", "/w", "a/b", "a\\b", "..", "", "w\n", "-w", "_model.onnx", "NUL.bin"])
 def test_a_file_has_a_plain_name(ort_server, name):
     status, details = outcome(ort_server, [job("m.onnx", name)])
     assert (status, "cannot be named" in details) == (StatusCode.INVALID_ARGUMENT, True)

@@ -82,9 +82,7 @@ def test_help_imports_nothing_heavy():
 
 def test_options_are_read_as_typed_or_as_data():
     typed = CompileOptions.read({"dynamic_image_size": "224,224; 448,320", "output_type": "fp16"})
-    assert typed == CompileOptions.read(
-        {"dynamic_image_size": [[224, 224], (448, 320)], "output_type": "FP16"}
-    )
+    assert typed == CompileOptions.read({"dynamic_image_size": [[224, 224], (448, 320)], "output_type": "FP16"})
     assert typed.dynamic_image_size == ((224, 224), (448, 320))
 
 
