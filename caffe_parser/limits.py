@@ -1,7 +1,7 @@
 """How much a stranger's file may ask for. Each limit is well above any published model."""
 
 PROTOTXT_BYTES = 16 << 20
-PROTOTXT_ENTRIES = 50_000  # layers and other top-level entries
+LAYERS = 50_000
 NESTING = 32
 CAFFEMODEL_FIELDS = 500_000  # protobuf fields to walk; a run of values counts as one
 NAME_BYTES = 4096

@@ -128,9 +128,7 @@ def _layer_weights(value: Any) -> dict[str, tuple[Path, ...]]:
 
 
 def _mean(value: Any) -> tuple[float, ...] | Path:
-    if isinstance(value, os.PathLike) or (
-        isinstance(value, str) and not re.fullmatch(r"[-+\d\s.,;eE()\[\]]*", value)
-    ):
+    if isinstance(value, os.PathLike) or (isinstance(value, str) and not re.fullmatch(r"[-+\d\s.,;eE()\[\]]*", value)):
         return _path(value)
     if not (numbers := _items(value.strip("[]() ") if isinstance(value, str) else value, ",")):
         raise ValueError("no mean is given")
@@ -185,9 +183,7 @@ class Options:
     plugin: tuple[Path | str, ...] = _option(
         (), "load", _plugins, "Python code that registers your own layers.", "FILE_OR_MODULE", True
     )
-    proto: Path | None = _option(
-        None, "load", _path, "The fork's caffe.proto, for plugins and custom ops.", "FILE"
-    )
+    proto: Path | None = _option(None, "load", _path, "The fork's caffe.proto, for plugins and custom ops.", "FILE")
     custom_op: tuple[str, ...] = _option(
         (), "load", _names, "Emit layers of this type as nodes of a custom domain.", "TYPE", True
     )

@@ -30,6 +30,10 @@ class Output:
         self._files[name] = file
         return file
 
+    def size(self) -> int:
+        """The bytes written so far, to all the files."""
+        return sum(file.tell() for file in self._files.values())
+
     def finish(self) -> Path:
         """Close the files, and return where the main one can be read before it is published."""
         stage = self._staging()

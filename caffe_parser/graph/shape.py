@@ -1,0 +1,114 @@
+"""Shapes, and the arithmetic that shape rules do on them."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from caffe_parser import limits
+from caffe_parser.diagnostics import LayerError
+
+Dim = int | str | None  # a size, the name of a dynamic one, or unknown until the net runs
+Shape = tuple[Dim, ...]
+
+_CHECK_SHAPES = "check this layer, the layers before it and the input's shape"
+
+
+def show(shape: Iterable[Dim]) -> str:
+    return f"[{', '.join('?' if dim is None else str(dim) for dim in shape)}]"
+
+
+def static(shape: Sequence[Dim]) -> tuple[int, ...] | None:
+    """The shape, if every size in it is a number."""
+    sizes = tuple(dim for dim in shape if isinstance(dim, int))
+    return sizes if len(sizes) == len(shape) else None
+
+
+def product(dims: Sequence[Dim]) -> Dim:
+    if (sizes := static(dims)) is not None:
+        return math.prod(sizes)
+    others = [dim for dim in dims if dim != 1]
+    return others[0] if len(others) == 1 else None
+
+
+def linear(dim: Dim, times: int = 1, plus: int = 0, over: int = 1) -> Dim:
+    """`(dim * times + plus) // over`. A name survives only where that changes nothing."""
+    if isinstance(dim, int):
+        return (dim * times + plus) // over
+    return dim if times == over and 0 <= plus < over else None
+
+
+def mismatch(message: str) -> LayerError:
+    return LayerError(message, code="shape-mismatch", help=_CHECK_SHAPES)
+
+
+def pinned(what: str, size: int | None = None) -> LayerError:
+    return LayerError(
+        f"this layer pins {what}{'' if size is None else f' to {size}'}, so it cannot be dynamic",
+        code="size-pinned",
+        help="give numbers for the sizes concerned in --input-shape, or end the net earlier with --outputs",
+    )
+
+
+def fixed(dim: Dim, what: str) -> int:
+    """A size that the layer cannot do without."""
+    if not isinstance(dim, int):
+        raise pinned(what)
+    return dim
+
+
+def same(first: Dim, second: Dim, what: str) -> Dim:
+    """The one size that two dimensions must share."""
+    if isinstance(first, int) and isinstance(second, int):
+        if first != second:
+            raise mismatch(f"{what} is {first} where {second} is needed")
+        return first
+    for dim in (first, second):
+        if isinstance(dim, int):
+            raise pinned(what, dim)
+    return first or second
+
+
+def same_shape(first: Shape, second: Shape, what: str) -> Shape:
+    if len(first) != len(second) or any(
+        isinstance(a, int) and isinstance(b, int) and a != b for a, b in zip(first, second, strict=True)
+    ):
+        raise mismatch(f"{what} has shape {show(first)} where {show(second)} is needed")
+    return tuple(same(a, b, f"a size of {what}") for a, b in zip(first, second, strict=True))
+
+
+def with_rank(shape: Shape, rank: int, what: str = "the input") -> Shape:
+    if len(shape) != rank:
+        raise mismatch(f"{what} has {len(shape)} axes where {rank} are needed")
+    return shape
+
+
+def at_least(shape: Shape, rank: int, what: str = "the input") -> Shape:
+    if len(shape) < rank:
+        raise mismatch(f"{what} has {len(shape)} axes where at least {rank} are needed")
+    return shape
+
+
+def axis_of(shape: Shape, axis: int) -> int:
+    """`axis` counted from the front."""
+    if not -len(shape) <= axis < len(shape):
+        raise mismatch(f"axis {axis} is outside a shape of {len(shape)} axes")
+    return axis % len(shape)
+
+
+def replaced(shape: Shape, axis: int, dim: Dim) -> Shape:
+    return (*shape[:axis], dim, *shape[axis + 1 :])
+
+
+def checked(shape: Shape) -> Shape:
+    """Refuse a shape that is empty or too large, before anything is allocated for it."""
+    if len(shape) > limits.RANK:
+        raise LayerError(f"a blob would have {len(shape)} axes; the limit is {limits.RANK}", code="too-large")
+    count = 1
+    for dim in shape:
+        if isinstance(dim, int):
+            if dim < 1:
+                raise mismatch(f"a blob would have shape {show(shape)}, which holds nothing")
+            count *= dim
+    if count > limits.ELEMENTS:
+        message = f"a blob of shape {show(shape)} exceeds the limit of {limits.ELEMENTS:,} elements"
+        raise LayerError(message, code="too-large", help=_CHECK_SHAPES)
+    return shape

@@ -1,0 +1,104 @@
+"""Constant values that are read, or computed, a block at a time."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Array = NDArray[Any]
+
+BLOCK = 1 << 18  # elements: few enough to stay in the processor's cache from read to write
+
+
+@dataclass(frozen=True, eq=False)
+class Tensor:
+    """`read(start, stop)` gives that range of the flattened values. Callers never write into what it gives."""
+
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+    read: Callable[[int, int], Array]
+
+    @classmethod
+    def of(cls, values: ArrayLike, dtype: DTypeLike = np.float32) -> Tensor:
+        array = np.asarray(values, dtype)
+        flat = array.reshape(-1)
+        return cls(array.shape, array.dtype, lambda start, stop: flat[start:stop])
+
+    @classmethod
+    def full(cls, shape: tuple[int, ...], value: float) -> Tensor:
+        return cls(shape, np.dtype(np.float32), lambda start, stop: np.full(stop - start, value, np.float32))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Tensor]) -> Tensor:
+        """The parts' values, one after another, as a flat tensor."""
+        if len(parts) == 1:
+            return parts[0].reshaped((parts[0].size,))
+        starts = [0, *accumulate(part.size for part in parts)]
+
+        def read(start: int, stop: int) -> Array:
+            pieces, index = [], bisect_right(starts, start) - 1
+            while start < stop:
+                end = min(stop, starts[index + 1])
+                pieces.append(parts[index].read(start - starts[index], end - starts[index]))
+                start, index = end, index + 1
+            return np.concatenate(pieces)
+
+        return cls((starts[-1],), parts[0].dtype, read)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.dtype.itemsize
+
+    def blocks(self) -> Iterator[Array]:
+        size = self.size
+        for start in range(0, size, BLOCK):
+            yield self.read(start, min(start + BLOCK, size))
+
+    def numpy(self) -> Array:
+        """All the values, in memory."""
+        return (self.read(0, self.size) if self.size else np.empty(0, self.dtype)).reshape(self.shape)
+
+    def reshaped(self, shape: tuple[int, ...]) -> Tensor:
+        if math.prod(shape) != self.size:
+            raise ValueError(f"cannot view {self.shape} as {shape}")
+        return Tensor(shape, self.dtype, self.read)
+
+    def part(self, first: int, count: int) -> Tensor:
+        """`count` of the flattened values, from `first` on."""
+        return Tensor((count,), self.dtype, lambda start, stop: self.read(first + start, first + stop))
+
+    def astype(self, dtype: DTypeLike) -> Tensor:
+        if self.dtype == dtype:
+            return self
+        return Tensor(self.shape, np.dtype(dtype), lambda start, stop: self.read(start, stop).astype(dtype))
+
+    def scaled(self, factors: Array, run: int) -> Tensor:
+        """Each `run` values in a row multiplied by the next of `factors`, which repeat when they run out."""
+        factors = factors.astype(self.dtype).reshape(-1)
+
+        def read(start: int, stop: int) -> Array:
+            values = self.read(start, stop)
+            result = np.empty_like(values)
+            row_factors = factors.take(np.arange(start // run, -(-stop // run)) % factors.size)
+            # A block may begin and end in the middle of a run.
+            head = min(-start % run, values.size)
+            rows = (values.size - head) // run
+            body = slice(head, head + rows * run)
+            np.multiply(values[:head], row_factors[0], out=result[:head])
+            whole = row_factors[int(head > 0) :][:rows, None]
+            np.multiply(values[body].reshape(rows, run), whole, out=result[body].reshape(rows, run))
+            np.multiply(values[body.stop :], row_factors[-1], out=result[body.stop :])
+            return result
+
+        return Tensor(self.shape, self.dtype, read)
