@@ -1,0 +1,102 @@
+"""--mean, --scale and --swap-rb, as ops in front of the net. Padding then meets Caffe's zeros at the borders."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from caffe_parser import limits
+from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, Place, quoted
+from caffe_parser.frontend.settings import Settings
+from caffe_parser.frontend.weights.caffemodel import read_binaryproto
+from caffe_parser.frontend.weights.npy import read_npy
+from caffe_parser.frontend.weights.stored import WeightsFile
+from caffe_parser.graph import Array, ComputeGraph, Tensor, Value
+from caffe_parser.graph.shape import show
+from caffe_parser.options import Options
+
+
+def preprocessed(graph: ComputeGraph, options: Options, settings: Settings) -> dict[Value, Value]:
+    """For each input that is a picture, the value that the net reads in its place."""
+    if options.mean is None and options.scale == 1 and not options.swap_rb:
+        return {}
+    replacements = {}
+    for name in _pictures(graph, settings):
+        try:
+            replacements[graph.inputs[name]] = _preprocess(graph, name, options)
+        except LayerError as error:
+            raise _refusal(str(error), error.help) from None
+    return replacements
+
+
+def _pictures(graph: ComputeGraph, settings: Settings) -> list[str]:
+    if chosen := [name for name in graph.inputs if (settings.get("preprocess", name) or "").lower() == "true"]:
+        return chosen
+    inputs = graph.inputs.items()
+    pictures = [name for name, x in inputs if len(inputs) == 1 or (x.rank == 4 and x.shape[2:] != (1, 1))]
+    if len(pictures) != 1:
+        message = f"the preprocessing could be meant for any of {quoted(pictures or graph.inputs)}"
+        raise _refusal(message, "add --set INPUT.preprocess=true for each input that needs it")
+    return pictures
+
+
+def _preprocess(graph: ComputeGraph, name: str, options: Options) -> Value:
+    x, steps = graph.inputs[name], []
+    place, channels = x.producer.place, (*x.shape, None, None)[1]
+    if options.swap_rb:
+        if channels != 3:
+            raise _refusal(f"--swap-rb needs 3 channels, but `{name}` is {show(x.shape)}", "leave it out")
+        x = graph.add("ReverseV2D", f"{name}/swap_rb", [x], place, axis=[1]).output
+        steps.append("reverses the channels")
+    if options.mean is not None:
+        mean = _fitted(_read(options.mean), x, name)
+        bias = graph.add_const(f"{name}/mean", Tensor.of(-mean), place)
+        x = graph.add(
+            "Bias", f"{name}/subtract_mean", [x, bias], place, axis=int(mean.ndim > 0), num_axes=mean.ndim
+        ).output
+        steps.append("subtracts the mean")
+    if options.scale != 1:
+        x = graph.add("Power", f"{name}/scale", [x], place, scale=options.scale).output
+        steps.append(f"multiplies by {options.scale:g}")
+    graph.notes.append(f"on `{name}`, the model first {', then '.join(steps)}")
+    return x
+
+
+def _read(mean: tuple[float, ...] | Path) -> Array:
+    if not isinstance(mean, Path):
+        return np.array(mean, np.float32)
+    blob = read_npy(mean) if mean.suffix.lower() == ".npy" else read_binaryproto(WeightsFile(mean))
+    size = blob.values.size
+    if not 0 < size <= limits.FOLDED_ELEMENTS or size != math.prod(blob.dims) or min(blob.dims, default=1) < 1:
+        raise _refusal("the file holds no mean picture", "give a mean.binaryproto or a .npy", mean)
+    if not np.isfinite(values := blob.values.numpy()).all():
+        raise _refusal("the mean holds NaN or infinite values", "compute it again", mean)
+    return values.reshape(blob.dims)
+
+
+def _fitted(mean: Array, x: Value, name: str) -> Array:
+    """One number, one per channel, or a picture cut to the input's size."""
+    channels = (*x.shape, None, None)[1]
+    if mean.size == 1:
+        return mean.reshape(())
+    if mean.size == channels and channels in mean.shape:
+        return mean.reshape(-1)
+    picture = mean[0] if mean.ndim == 4 and len(mean) == 1 else mean[None] if mean.ndim == 2 else mean
+    if x.rank != 4 or picture.ndim != 3 or len(picture) != channels:
+        message = f"a mean of shape {show(mean.shape)} does not fit `{name}`, which is {show(x.shape)}"
+        raise _refusal(message, "give one number, one for each channel, or a picture as (channels, height, width)")
+    height, width = x.shape[2:]
+    if (
+        not (isinstance(height, int) and isinstance(width, int))
+        or height > picture.shape[1]
+        or width > picture.shape[2]
+    ):
+        averages = ",".join(f"{value:.4g}" for value in picture.mean(axis=(1, 2)))
+        message = f"the mean picture, {show(picture.shape)}, does not cover `{name}`, which is {show(x.shape)}"
+        raise _refusal(message, f"use its average in each channel: --mean {averages}")
+    top, left = (picture.shape[1] - height) // 2, (picture.shape[2] - width) // 2
+    return picture[:, top : top + height, left : left + width]
+
+
+def _refusal(message: str, help: str, file: Path | str = "") -> ConversionError:
+    return ConversionError(Diagnostic("bad-preprocessing", message, Place(str(file)), help))

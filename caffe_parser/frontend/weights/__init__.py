@@ -1,0 +1,29 @@
+"""Weights files, read as an index of blobs whose values stay on disk."""
+
+import re
+from pathlib import Path
+
+from caffe_parser.diagnostics import file_error
+from caffe_parser.frontend.impostors import HEAD_BYTES, impostor
+from caffe_parser.frontend.weights.caffemodel import read_caffemodel
+from caffe_parser.frontend.weights.stored import StoredBlob, StoredLayers, WeightsFile
+
+__all__ = ["StoredBlob", "StoredLayers", "read_weights"]
+
+_PROTOTXT = re.compile(rb"(\xef\xbb\xbf)?\s*(#[ -~]{8}|(name|input)\s*:\s*[\"']|layers?\s*\{\s+\w+)")
+
+
+def read_weights(path: Path) -> StoredLayers:
+    weights = WeightsFile(path)
+    with weights.opened() as file:
+        head = file.read(HEAD_BYTES)
+    if head.startswith(b"\x89HDF"):
+        from caffe_parser.frontend.weights.hdf5 import read_hdf5
+
+        return read_hdf5(weights)
+    found = (
+        ("a prototxt", "the prototxt comes first, and then the weights") if _PROTOTXT.match(head) else impostor(head)
+    )
+    if found:
+        raise file_error("not-weights", f"this is not a caffemodel but {found[0]}", path, found[1])
+    return read_caffemodel(weights)

@@ -1,0 +1,155 @@
+"""A caffemodel or a binaryproto. A walk notes where each run of values lies, and reads none of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+import numpy as np
+from google.protobuf.message import DecodeError
+
+from caffe_parser import limits, wire
+from caffe_parser._generated.caffe_weights_pb2 import Blob, Layer, Net, V0Layer, V1Layer
+from caffe_parser.diagnostics import ConversionError, file_error
+from caffe_parser.frontend.weights.stored import StoredBlob, StoredLayers, WeightsFile
+from caffe_parser.graph import Tensor
+from caffe_parser.wire import Field
+
+_NUMBERS = {
+    Blob.DOUBLE_DATA_FIELD_NUMBER: "<f8",
+    Blob.DATA_FIELD_NUMBER: "<f4",
+    Blob.DIFF_FIELD_NUMBER: "<f4",
+    Blob.DOUBLE_DIFF_FIELD_NUMBER: "<f8",
+}
+_RAW_TYPES = {0: "<f8", 1: "<f4", 2: "<f2"}
+_LEGACY_DIMS = ("num", "channels", "height", "width")
+_HEADER = {Blob.DESCRIPTOR.fields_by_name[name].number for name in (*_LEGACY_DIMS, "shape")}
+_REDOWNLOAD = "download the file again, and compare its size or checksum with the publisher's"
+
+
+def read_caffemodel(weights: WeightsFile) -> StoredLayers:
+    layers: StoredLayers = {}
+    with _walking(weights) as walk:
+        for field in walk.fields(0, weights.size):
+            if field.kind == wire.BYTES and field.number in (Net.LAYER_FIELD_NUMBER, Net.LAYERS_FIELD_NUMBER):
+                name, blobs = walk.layer(field, Layer if field.number == Net.LAYER_FIELD_NUMBER else V1Layer)
+                if blobs:
+                    layers.pop(name, None)
+                    layers[name] = list(blobs)
+    return layers
+
+
+def read_binaryproto(weights: WeightsFile) -> StoredBlob:
+    with _walking(weights) as walk:
+        return walk.blob(0, weights.size)
+
+
+@contextmanager
+def _walking(weights: WeightsFile) -> Iterator[_Walk]:
+    with weights.opened() as file:
+        walk = _Walk(weights, file)
+        try:
+            yield walk
+        except wire.WireError as error:
+            fault = "is truncated or damaged" if error.overrun else "is damaged, or is not Caffe's"
+            raise walk.damaged(f"{fault}: {error}") from None
+        except DecodeError:
+            raise walk.damaged("is damaged: a blob's shape cannot be read") from None
+
+
+class _Walk:
+    def __init__(self, weights: WeightsFile, file: BinaryIO) -> None:
+        self.weights, self.file = weights, file
+        self._budget = limits.CAFFEMODEL_FIELDS
+
+    def damaged(self, fault: str) -> ConversionError:
+        return file_error("damaged-weights", f"the file {fault}", self.weights.name, _REDOWNLOAD)
+
+    def fields(self, start: int, end: int) -> Iterator[Field]:
+        while start < end:
+            field = self._field_at(start, end)
+            yield field
+            start = field.end
+
+    def layer(self, whole: Field, schema: type[Layer | V1Layer | V0Layer]) -> tuple[str, list[StoredBlob]]:
+        name, blobs, inner = "", [], None
+        for field in self.fields(whole.start, whole.end):
+            if field.kind != wire.BYTES:
+                continue
+            if field.number == schema.NAME_FIELD_NUMBER:
+                name = self._small(field.start, field.end).decode(errors="replace")
+            elif field.number == schema.BLOBS_FIELD_NUMBER:
+                blobs.append(self.blob(field.start, field.end))
+                if len(blobs) > limits.LAYER_BLOBS:
+                    raise self._too_large(f"a layer with more than {limits.LAYER_BLOBS} blobs")
+            elif schema is V1Layer and field.number == V1Layer.LAYER_FIELD_NUMBER:
+                inner = self.layer(field, V0Layer)
+        return inner or (name, blobs)
+
+    def blob(self, start: int, end: int) -> StoredBlob:
+        self._budget -= 4  # a blob costs more than its fields, even with none
+        header, raw = Blob(), None
+        runs: dict[int, list[Tensor]] = {number: [] for number in _NUMBERS}
+        while start < end:
+            field = self._field_at(start, end)
+            start = field.end
+            if field.number in _NUMBERS:
+                run, start = self._numbers(field, end)
+                runs[field.number] += [run] * bool(run.size)
+            elif field.number == Blob.RAW_DATA_FIELD_NUMBER and field.kind == wire.BYTES:
+                raw = field
+            elif field.number in _HEADER or (field.number, field.kind) == (
+                Blob.RAW_DATA_TYPE_FIELD_NUMBER,
+                wire.VARINT,
+            ):
+                header.MergeFromString(self._small(field.offset, field.end))
+                if len(header.shape.dim) > limits.RANK:
+                    raise self._too_large(f"a blob of more than {limits.RANK} axes")
+        legacy = any(header.HasField(name) for name in _LEGACY_DIMS)  # type: ignore[arg-type]
+        dims = tuple(getattr(header, name) for name in _LEGACY_DIMS) if legacy else tuple(header.shape.dim)
+        parts = runs[Blob.DOUBLE_DATA_FIELD_NUMBER] or runs[Blob.DATA_FIELD_NUMBER]
+        # Ascend's schema has integers at NVCaffe's number for raw data, but gives no type with them.
+        if not parts and raw and header.HasField("raw_data_type") and header.raw_data_type in _RAW_TYPES:
+            return StoredBlob(dims, self._packed(raw, _RAW_TYPES[header.raw_data_type]), self.weights.name, True)
+        return StoredBlob(dims, Tensor.joined(parts or [Tensor.of([])]), self.weights.name)
+
+    def _numbers(self, field: Field, limit: int) -> tuple[Tensor, int]:
+        """The values that begin with `field`, packed or not, and the offset after them."""
+        dtype = _NUMBERS[field.number]
+        if field.kind == wire.BYTES:
+            return self._packed(field, dtype), field.end
+        if field.kind == wire.VARINT or field.end - field.start != np.dtype(dtype).itemsize:
+            raise wire.WireError(field.offset, overrun=False)
+        # Unpacked, each value has a tag of its own, so the run lasts while that tag recurs.
+        stride, tag = field.end - field.offset, wire.bytes_between(self.file, field.offset, field.start)
+        end, batch = field.end, 16
+        while count := min(batch, (limit - end) // stride):
+            records = np.frombuffer(wire.bytes_between(self.file, end, end + count * stride), np.uint8)
+            same = (records.reshape(-1, stride)[:, : len(tag)] == list(tag)).all(axis=1)
+            end += stride * (count if same.all() else int(same.argmin()))
+            if not same.all():
+                break
+            batch = min(batch * 16, 1 << 18)
+        self._budget -= 16
+        return self.weights.run(field.start, (end - field.offset) // stride, dtype, stride), end
+
+    def _packed(self, field: Field, dtype: str) -> Tensor:
+        count, rest = divmod(field.end - field.start, np.dtype(dtype).itemsize)
+        if rest:
+            raise wire.WireError(field.offset, overrun=False)
+        return self.weights.run(field.start, count, dtype)
+
+    def _field_at(self, start: int, end: int) -> Field:
+        self._budget -= 1
+        if self._budget < 0:
+            raise self._too_large(f"more than {limits.CAFFEMODEL_FIELDS:,} fields")
+        return wire.field_at(self.file, start, end)
+
+    def _small(self, start: int, end: int) -> bytes:
+        if end - start > 4 * limits.NAME_BYTES:
+            raise self.damaged(f"is damaged, or is not Caffe's: a name or shape at byte {start} is too long")
+        return wire.bytes_between(self.file, start, end)
+
+    def _too_large(self, what: str) -> ConversionError:
+        return file_error("too-large", f"the file has {what}, which is past the limit", self.weights.name, _REDOWNLOAD)

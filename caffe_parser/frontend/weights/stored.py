@@ -1,0 +1,82 @@
+"""A blob as some file holds it, before it is matched to a layer."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from caffe_parser.diagnostics import ConversionError, file_error, reading
+from caffe_parser.graph import Array, Tensor
+
+FLOAT32 = np.dtype(np.float32)
+
+
+@dataclass(frozen=True)
+class StoredBlob:
+    """`dims` is the shape that the file claims, which `values` need not fill."""
+
+    dims: tuple[int, ...]
+    values: Tensor
+    file: str = ""
+    raw: bool = False  # in NVCaffe's encoding
+
+
+# Each layer that has blobs, in the order of its last appearance. HDF5 leaves a shared blob out: None.
+StoredLayers = dict[str, list[StoredBlob | None]]
+
+
+def as_float32(values: Array) -> Array:
+    with np.errstate(over="ignore"):  # a double that is too large is reported with the other infinities
+        return np.ascontiguousarray(values, FLOAT32)
+
+
+class WeightsFile:
+    """A file that is read long after it was indexed, and so is checked each time to be the same."""
+
+    def __init__(self, path: Path) -> None:
+        self.name, self.path = str(path), path.absolute()
+        with reading(path):
+            status = self.path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
+            raise file_error("cannot-read", f"this is {kind}, not a file", path, "give the path of a file")
+        self.size, self._identity = status.st_size, _identity(status)
+
+    @contextmanager
+    def opened(self, buffering: int = -1) -> Iterator[BinaryIO]:
+        with reading(self.name), self.path.open("rb", buffering) as file:
+            try:
+                yield file
+            finally:  # a change also explains whatever else went wrong
+                if _identity(os.fstat(file.fileno())) != self._identity:
+                    raise self._changed()
+
+    def run(self, offset: int, count: int, dtype: str, stride: int = 0) -> Tensor:
+        """`count` numbers from `offset` on, `stride` bytes apart if they are not packed, as float32."""
+        width = np.dtype(dtype).itemsize
+        stride = stride or width
+
+        def read(start: int, stop: int) -> Array:
+            buffer = np.empty((stop - start - 1) * stride + width, np.uint8)
+            with self.opened() as file:
+                file.seek(offset + start * stride)
+                if file.readinto(buffer.data) != buffer.size:  # type: ignore[attr-defined]
+                    raise self._changed()
+            return as_float32(np.ndarray(stop - start, dtype, buffer, strides=stride))
+
+        return Tensor((count,), FLOAT32, read)
+
+    def _changed(self) -> ConversionError:
+        help = "wait until whatever writes it has finished, and run again"
+        return file_error("weights-changed", "the file changed while it was being read", self.name, help)
+
+
+def _identity(status: os.stat_result) -> tuple[int, int]:
+    return status.st_size, status.st_mtime_ns
