@@ -1,0 +1,5 @@
+"""What each op computes, in NumPy: the reference for `verify`. It shares no code with the ONNX mappers."""
+
+from caffe_parser.kernels.registry import compute, computes, has_kernel
+
+__all__ = ["compute", "computes", "has_kernel"]

@@ -1,0 +1,63 @@
+"""Const -> op -> y   becomes   Const. An op that reads only static shapes, such as PriorBox, does too."""
+
+import math
+
+import numpy as np
+
+from caffe_parser import limits
+from caffe_parser.graph import Array, ComputeGraph, Node, Tensor, Value, definition_of
+from caffe_parser.graph.shape import static
+
+_VIEWS = ("Reshape", "ReshapeLike", "FlattenV2")
+
+
+def fold_constants(graph: ComputeGraph) -> None:
+    budget = limits.FOLDED_ELEMENTS  # for the whole graph, since the results stay in memory
+
+    def rule(node: Node) -> list[Value] | None:
+        nonlocal budget
+        if not node.inputs:
+            return None
+        shape_only = definition_of(node.type).shape_only
+        data = [value for port, value in node.inputs.items() if value and port not in shape_only]
+        if not all(value.constant for value in data):
+            return None
+        shapes = [static(value.shape) for value in (*node.operands, *node.outputs.values())]
+        if None in shapes:
+            return None
+        if node.type in _VIEWS and (viewed := data[0].constant):
+            return [_replacing(graph, node, node.output, viewed.reshaped(static(node.output.shape) or ()))]
+        read, made = (sum(math.prod(static(v.shape) or ()) for v in side) for side in (data, node.outputs.values()))
+        if read > limits.FOLDED_ELEMENTS or made > min(budget, _allowance(read)):
+            return None
+        if (arrays := _computed(node)) is None:
+            return None
+        budget -= made
+        return [
+            _replacing(graph, node, value, Tensor.of(array))
+            for value, array in zip(node.outputs.values(), arrays, strict=True)
+        ]
+
+    graph.rewrite(rule)
+
+
+def _allowance(read: int) -> int:
+    """How large a result is worth storing: a tiled constant, say, is better made when the model runs."""
+    return max(read, 1 << 16) if read else limits.FOLDED_ELEMENTS
+
+
+def _computed(node: Node) -> list[Array] | None:
+    from caffe_parser import kernels  # few nets have anything to fold
+
+    def array(value: Value) -> Array:
+        return value.constant.numpy() if value.constant else np.broadcast_to(np.float32(0), static(value.shape) or ())
+
+    if not kernels.has_kernel(node.type):
+        return None
+    return kernels.compute(node, [array(value) if value else None for value in node.inputs.values()])
+
+
+def _replacing(graph: ComputeGraph, node: Node, value: Value, tensor: Tensor) -> Value:
+    const = graph.add_const(f"{node.name}/folded", tensor, node.place)
+    const.name = value.name
+    return const
