@@ -1,0 +1,90 @@
+"""Loading, saving and converting: the calls that every command is a short program over."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from caffe_parser.backends import Progress
+from caffe_parser.backends.onnx import onnx_model, write_onnx
+from caffe_parser.diagnostics import ConversionError, file_error
+from caffe_parser.frontend import import_net
+from caffe_parser.frontend.parameters import naming_every_bad_blob
+from caffe_parser.graph import ComputeGraph
+from caffe_parser.options import Options
+from caffe_parser.output import check_target, writing
+from caffe_parser.passes import optimized
+from caffe_parser.summary import Summary
+
+if TYPE_CHECKING:
+    import onnx
+
+File = str | PathLike[str]
+
+_WRITERS = {".onnx": write_onnx}
+
+
+def load(net: File, weights: File | None = None, **options: Any) -> ComputeGraph:
+    """Import a net. The weights stay on disk, so their file must not change while the graph is in use."""
+    return _load(net, weights, Options.read(options, "load"))
+
+
+def save(graph: ComputeGraph, path: File, *, progress: Progress | None = None, **options: Any) -> Summary:
+    """Write the graph as `.onnx` or `.air`, whole or not at all. The graph itself is left as it is."""
+    return _save(graph, _target(path), Options.read(options, "save"), progress)
+
+
+def to_onnx(graph: ComputeGraph, **options: Any) -> onnx.ModelProto:
+    """The model that `save` would write, in memory."""
+    chosen = Options.read(options, "save")
+    with naming_every_bad_blob(graph):
+        return onnx_model(_prepared(graph, chosen), chosen)
+
+
+def convert(
+    net: File, weights: File | None, output: File, *, progress: Progress | None = None, **options: Any
+) -> Summary:
+    """Load and save. `weights` is None for a net that learns nothing."""
+    chosen = Options.read(options)
+    check_target(Path(output), [Path(path) for path in (net, weights, *chosen.files()) if path])
+    target = _target(output)
+    return _save(_load(net, weights, chosen), target, chosen, progress)
+
+
+def _load(net: File, weights: File | None, options: Options) -> ComputeGraph:
+    imported = import_net(Path(net), None if weights is None else Path(weights), options)
+    if imported.problems:
+        raise ConversionError(*imported.problems)
+    return imported.graph
+
+
+def _target(path: File) -> Path:
+    if Path(path).suffix.lower() not in _WRITERS:
+        help = f"end the name with {' or '.join(_WRITERS)}; for an .om, use `compile`"
+        raise file_error("cannot-write", "the output's suffix names no format", path, help)
+    return Path(path)
+
+
+def _prepared(graph: ComputeGraph, options: Options) -> ComputeGraph:
+    return graph if options.no_optimize else optimized(graph)
+
+
+def _save(graph: ComputeGraph, path: Path, options: Options, progress: Progress | None) -> Summary:
+    with naming_every_bad_blob(graph), writing(path, graph.sources) as output:
+        written = _WRITERS[path.suffix.lower()](_prepared(graph, options), output, options, progress)
+        size = output.size()
+    return Summary(
+        files=[
+            path,
+            *(
+                output.target.with_name(name) if path.is_symlink() else path.with_name(name)
+                for name in written.side_files
+            ),
+        ],
+        size=size,
+        format=written.format,
+        inputs={name: value.shape for name, value in graph.inputs.items()},
+        outputs=written.outputs,
+        notes=[*graph.notes, *written.notes],
+    )

@@ -1,0 +1,15 @@
+"""A mapper for each op, a file per family. Each takes values and attributes, and returns values."""
+
+from caffe_parser.backends.onnx.mappers import (  # noqa: F401 - importing registers them
+    activation,
+    arithmetic,
+    convolution,
+    dense,
+    detection,
+    layout,
+    normalization,
+    pooling,
+    regions,
+    resize,
+    sequence,
+)

@@ -1,0 +1,33 @@
+"""What the detectors share. A box is a last axis of (x1, y1, x2, y2)."""
+
+from caffe_parser.backends.onnx.builder import OnnxBuilder
+from caffe_parser.backends.onnx.value import OnnxValue, Operand, Size
+
+
+def halves(g: OnnxBuilder, boxes: OnnxValue, axis: int) -> tuple[OnnxValue, OnnxValue]:
+    """The two corners, or the two parts of an offset."""
+    return g.slice(boxes, axis, 0, 2), g.slice(boxes, axis, 2, 4)
+
+
+def pair(g: OnnxBuilder, x: Operand, y: Operand) -> OnnxValue:
+    return g.concat([g.reshape(g.real(value), [1]) for value in (x, y)], 0)
+
+
+def cells(g: OnnxBuilder, feature_map: OnnxValue) -> OnnxValue:
+    """The (x, y) of each cell of an (N, C, H, W) map, as (H, W, 1, 2)."""
+    ys, xs = (g.real(g.arange(size)) for size in g.sizes(feature_map)[2:])
+    return g.reshape(xs, [1, -1, 1, 1]) * g.const([1, 0]) + g.reshape(ys, [-1, 1, 1, 1]) * g.const([0, 1])
+
+
+def survivors(
+    g: OnnxBuilder,
+    boxes: OnnxValue,
+    scores: OnnxValue,
+    most: Size,
+    iou_threshold: float,
+    score_threshold: float,
+) -> tuple[OnnxValue, OnnxValue]:
+    """Suppression within each group of `boxes` (groups, k, 4): the group and the index of each box that stays."""
+    limits = g.vector([most]), g.const([min(iou_threshold, 1)]), g.const([score_threshold])
+    chosen = g.node("NonMaxSuppression", boxes, g.unsqueeze(scores, 1), *limits)
+    return g.gather(chosen, g.ints(0), 1), g.gather(chosen, g.ints(2), 1)

@@ -1,0 +1,78 @@
+"""Lowered nodes as ONNX's messages: what no output needs is dropped, and every name is made unique."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+import onnx
+from onnx import helper
+
+from caffe_parser.backends.onnx.emitter import OnnxNode
+from caffe_parser.backends.onnx.lowering import Lowered
+from caffe_parser.backends.onnx.value import OnnxValue
+from caffe_parser.graph import ComputeGraph, Names, Tensor
+from caffe_parser.version import __version__
+
+
+def model_message(opset: int, metadata: dict[str, str]) -> onnx.ModelProto:
+    """A model with no graph yet. Its IR version is the lowest possible, so that old runtimes load it."""
+    imports = [helper.make_opsetid("", opset)]
+    return onnx.ModelProto(
+        ir_version=max(helper.find_min_ir_version_for(imports), 4),
+        opset_import=imports,
+        producer_name="caffe-parser",
+        producer_version=__version__,
+        metadata_props=[
+            onnx.StringStringEntryProto(key=f"caffe_parser.{key}", value=value)
+            for key, value in sorted(metadata.items())
+        ],
+    )
+
+
+def graph_message(graph: ComputeGraph, lowered: Lowered) -> tuple[onnx.GraphProto, dict[str, Tensor]]:
+    """The graph without its initializers, and those by name, in the order of their first use."""
+    message = onnx.GraphProto(name=graph.name)
+    names = {value: name for name, value in (*lowered.inputs.items(), *lowered.outputs.items())}
+    free, node_names = Names(names.values()), Names()
+    initializers: dict[str, Tensor] = {}
+    nodes = _live(lowered.nodes, list(lowered.outputs.values()))
+    scopes = Counter(node.scope for node in nodes if node.op_type != "Cast")
+
+    def name_of(value: OnnxValue | None) -> str:
+        if value and value not in names:
+            names[value] = free.claim(value.name)
+            if value.constant:
+                initializers[names[value]] = value.constant
+        return names[value] if value else ""
+
+    for node in nodes:
+        inputs = list(map(name_of, node.inputs))
+        while inputs[-1:] == [""]:
+            inputs.pop()
+        alone = scopes[node.scope] == 1 and node.op_type != "Cast"
+        added = message.node.add(
+            op_type=node.op_type,
+            name=node_names.claim(node.scope if alone else f"{node.scope}/{node.op_type}"),
+            input=inputs,
+            output=list(map(name_of, node.outputs)),
+        )
+        added.attribute.extend(helper.make_attribute(key, value) for key, value in node.attributes.items())
+    for infos, values in ((message.input, graph.inputs), (message.output, graph.outputs)):
+        infos.extend(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, x.shape) for name, x in values.items())
+    return message, initializers
+
+
+def tensor_message(name: str, tensor: Tensor) -> onnx.TensorProto:
+    """An initializer without its values."""
+    return onnx.TensorProto(name=name, dims=tensor.shape, data_type=helper.np_dtype_to_tensor_dtype(tensor.dtype))
+
+
+def _live(nodes: Sequence[OnnxNode], outputs: Sequence[OnnxValue]) -> list[OnnxNode]:
+    needed: set[OnnxValue | None] = set(outputs)
+    live = []
+    for node in reversed(nodes):
+        if not needed.isdisjoint(node.outputs):
+            live.append(node)
+            needed.update(node.inputs)
+    return live[::-1]

@@ -1,0 +1,46 @@
+"""The ONNX mappers, by op and opset."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from caffe_parser.backends.onnx.value import OnnxValue
+from caffe_parser.options import OPSETS
+
+Map = TypeVar("Map", bound=Callable[..., OnnxValue | Sequence[OnnxValue]])
+Precision = Literal["half", "follow", "full"]
+
+
+@dataclass(frozen=True)
+class Mapper:
+    map: Callable[..., OnnxValue | Sequence[OnnxValue]]
+    precision: Precision
+    indices: tuple[str, ...]
+
+
+_MAPPERS: dict[str, dict[int, Mapper]] = defaultdict(dict)
+
+
+def maps(
+    *op_types: str, since: int = OPSETS[0], precision: Precision = "full", indices: Sequence[str] = ()
+) -> Callable[[Map], Map]:
+    """Register `map(g, *inputs, **attributes)`, which serves from opset `since` until the op's next mapper.
+
+    Under --fp16 a "half" op runs in float16, a "full" one in float32, and a "follow" one in float16 only if
+    its inputs already are. The ports named in `indices` stay float32 regardless.
+    """
+
+    def register(function: Map) -> Map:
+        for op_type in op_types:
+            if since in _MAPPERS[op_type]:
+                raise ValueError(f"the op `{op_type}` already has a mapper from opset {since}")
+            _MAPPERS[op_type][since] = Mapper(function, precision, tuple(indices))
+        return function
+
+    return register
+
+
+def mappers_of(op_type: str) -> dict[int, Mapper]:
+    """The op's mappers, by the opset that each serves from."""
+    return _MAPPERS.get(op_type, {})

@@ -1,0 +1,28 @@
+"""caffe-parser convert"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from caffe_parser.cli.model_options import FILE, model_options
+from caffe_parser.cli.terminal import byte_progress, show
+
+
+@click.command("convert")
+@click.argument("net", type=FILE)
+@click.argument("weights", type=FILE, required=False)
+@click.option("-o", "--output", type=FILE, required=True, help="The file to write: .onnx or .air.")
+@model_options
+def command(net: Path, weights: Path | None, output: Path, **options: Any) -> None:
+    """Convert a model to ONNX or AIR.
+
+    \b
+    Example:
+      caffe-parser convert deploy.prototxt net.caffemodel -o net.onnx --input-shape data:N,3,224,224
+    """
+    from caffe_parser.api import convert
+
+    with byte_progress("writing") as progress:
+        summary = convert(net, weights, output, progress=progress, **options)
+    show(*summary.lines())

@@ -1,0 +1,26 @@
+"""What a conversion reports when it succeeds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from caffe_parser.graph.shape import Shape, show
+
+
+@dataclass(frozen=True)
+class Summary:
+    files: Sequence[Path]  # the model, and then any side files
+    size: int  # of them all, in bytes
+    format: str
+    inputs: Mapping[str, Shape]
+    outputs: Mapping[str, Shape]
+    notes: Sequence[str]
+
+    def lines(self) -> list[str]:
+        size = f"{self.size / 1e6:,.1f} MB" if self.size >= 1e6 else f"{self.size / 1e3:.1f} kB"
+        return [
+            f"wrote {' and '.join(map(str, self.files))}: {self.format}, {size}",
+            *(f"  input   {name} {show(shape)}" for name, shape in self.inputs.items()),
+            *(f"  output  {name} {show(shape)}" for name, shape in self.outputs.items()),
+            *(f"  note    {note}" for note in self.notes),
+        ]
