@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 File = str | PathLike[str]
 
-_WRITERS = {".onnx": write_onnx}
+_SUFFIXES = (".onnx", ".air")
 
 
 def load(net: File, weights: File | None = None, **options: Any) -> ComputeGraph:
@@ -43,13 +43,21 @@ def to_onnx(graph: ComputeGraph, **options: Any) -> onnx.ModelProto:
 
 
 def convert(
-    net: File, weights: File | None, output: File, *, progress: Progress | None = None, **options: Any
+    net: File,
+    weights: File | None,
+    output: File,
+    *,
+    verify: bool = False,
+    progress: Progress | None = None,
+    **options: Any,
 ) -> Summary:
-    """Load and save. `weights` is None for a net that learns nothing."""
+    """Load and save. `weights` is None for a net that learns nothing. With `verify`, a wrong model is not kept."""
     chosen = Options.read(options)
     check_target(Path(output), [Path(path) for path in (net, weights, *chosen.files()) if path])
     target = _target(output)
-    return _save(_load(net, weights, chosen), target, chosen, progress)
+    if verify and _is_air(target):
+        raise file_error("bad-option", "only ONNX can be verified here", target, "verify an .onnx of the same net")
+    return _save(_load(net, weights, chosen), target, chosen, progress, verify)
 
 
 def _load(net: File, weights: File | None, options: Options) -> ComputeGraph:
@@ -60,8 +68,8 @@ def _load(net: File, weights: File | None, options: Options) -> ComputeGraph:
 
 
 def _target(path: File) -> Path:
-    if Path(path).suffix.lower() not in _WRITERS:
-        help = f"end the name with {' or '.join(_WRITERS)}; for an .om, use `compile`"
+    if Path(path).suffix.lower() not in _SUFFIXES:
+        help = f"end the name with {' or '.join(_SUFFIXES)}; for an .om, use `compile`"
         raise file_error("cannot-write", "the output's suffix names no format", path, help)
     return Path(path)
 
@@ -70,10 +78,27 @@ def _prepared(graph: ComputeGraph, options: Options) -> ComputeGraph:
     return graph if options.no_optimize else optimized(graph)
 
 
-def _save(graph: ComputeGraph, path: Path, options: Options, progress: Progress | None) -> Summary:
+def _is_air(path: Path) -> bool:
+    return path.suffix.lower() == ".air"
+
+
+def _save(
+    graph: ComputeGraph, path: Path, options: Options, progress: Progress | None, verify: bool = False
+) -> Summary:
     with naming_every_bad_blob(graph), writing(path, graph.sources) as output:
-        written = _WRITERS[path.suffix.lower()](_prepared(graph, options), output, options, progress)
-        size = output.size()
+        if _is_air(path):
+            from caffe_parser.backends.air import write_air
+
+            written = write_air(_prepared(graph, options), output, options, progress)
+        else:
+            written = write_onnx(_prepared(graph, options), output, options, progress)
+        size, report = output.size(), None
+        if verify:
+            from caffe_parser.verify import verify_model
+
+            report = verify_model(graph, output.finish())
+            if not report.passed:
+                raise ConversionError(*report.diagnostics())
     return Summary(
         files=[
             path,
@@ -87,4 +112,5 @@ def _save(graph: ComputeGraph, path: Path, options: Options, progress: Progress 
         inputs={name: value.shape for name, value in graph.inputs.items()},
         outputs=written.outputs,
         notes=[*graph.notes, *written.notes],
+        verification=report,
     )

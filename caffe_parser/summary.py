@@ -1,10 +1,16 @@
 """What a conversion reports when it succeeds."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from caffe_parser.graph.shape import Shape, show
+
+if TYPE_CHECKING:
+    from caffe_parser.verify import Report
 
 
 @dataclass(frozen=True)
@@ -15,6 +21,7 @@ class Summary:
     inputs: Mapping[str, Shape]
     outputs: Mapping[str, Shape]
     notes: Sequence[str]
+    verification: Report | None = None
 
     def lines(self) -> list[str]:
         size = f"{self.size / 1e6:,.1f} MB" if self.size >= 1e6 else f"{self.size / 1e3:.1f} kB"
@@ -23,4 +30,5 @@ class Summary:
             *(f"  input   {name} {show(shape)}" for name, shape in self.inputs.items()),
             *(f"  output  {name} {show(shape)}" for name, shape in self.outputs.items()),
             *(f"  note    {note}" for note in self.notes),
+            *(self.verification.lines() if self.verification else ()),
         ]

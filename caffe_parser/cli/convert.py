@@ -13,6 +13,7 @@ from caffe_parser.cli.terminal import byte_progress, show
 @click.argument("net", type=FILE)
 @click.argument("weights", type=FILE, required=False)
 @click.option("-o", "--output", type=FILE, required=True, help="The file to write: .onnx or .air.")
+@click.option("--verify", is_flag=True, help="Compare the model with the reference, and keep it only if they agree.")
 @model_options
 def command(net: Path, weights: Path | None, output: Path, **options: Any) -> None:
     """Convert a model to ONNX or AIR.
