@@ -1,0 +1,1 @@
+"""AIR: the graph as Ascend's Graph Engine (GE) takes it."""
