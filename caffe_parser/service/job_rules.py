@@ -97,5 +97,5 @@ def _check_files(job: pb.Job, limits: pb.Limits) -> None:
         seen.add(file.name.lower())
     if (size := sum(file.size for file in job.files)) > limits.upload_bytes:
         message = f"the model has {size:,} bytes, and the server takes {limits.upload_bytes:,}"
-        help = "raise `max_upload_mb` in the server's settings, or halve the model with --fp16"
+        help = "halve it with --fp16, or raise the server's `max_upload_mb`; onnxruntime stops at 2 GB"
         raise failure("model-too-large", message, help)

@@ -49,7 +49,7 @@ def test_the_order_of_responses(ort_server):
         ([job(), CHUNK], StatusCode.DATA_LOSS, "without a SHA-256"),
         ([], StatusCode.INVALID_ARGUMENT, "not a job"),
         ([CHUNK], StatusCode.INVALID_ARGUMENT, "not a job"),
-        ([job(size=2**60)], StatusCode.OUT_OF_RANGE, "the server takes 4,000,000,000"),
+        ([job(size=2**60)], StatusCode.OUT_OF_RANGE, "the server takes 2,147,483,647"),
         ([job(size=2**22), pb.CompileRequest(chunk=bytes(2**21))], StatusCode.INVALID_ARGUMENT, "too large"),
         ([pb.CompileRequest(job={"format": pb.FORMAT_ONNX})], StatusCode.INVALID_ARGUMENT, "0 files"),
         ([job("m.onnx", "w", "W")], StatusCode.INVALID_ARGUMENT, "cannot be named"),
@@ -93,9 +93,9 @@ def test_a_stalled_client_loses_its_place(tmp_path):
             yield pb.CompileRequest(chunk=b"x")
             time.sleep(0.02)
 
-    with Server(tmp_path, "onnxruntime", workers=1, queue=0, stall_seconds=0.7) as server:
+    with Server(tmp_path, "onnxruntime", workers=1, queue=0, stall_seconds=1.5) as server:
         for requests in (silent(), silent(job(), CHUNK), trickling()):
-            assert outcome(server, requests) == (StatusCode.DEADLINE_EXCEEDED, "the upload stalled for 0.7 s")
+            assert outcome(server, requests) == (StatusCode.DEADLINE_EXCEEDED, "the upload stalled for 1.5 s")
         over.set()
 
         large = adding(np.arange(5_000_000)).SerializeToString()

@@ -8,9 +8,11 @@ from pathlib import Path
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import Diagnostic
 from caffe_parser.options import OPSETS
+from caffe_parser.service.failures import failure
 from caffe_parser.service.settings import Settings
 
 _RESULT = "result.ort"
+_RESULT_BYTES = 2**31 - 1  # an .ort is one flatbuffer, which holds no more
 
 
 class Embedded:
@@ -25,6 +27,7 @@ class Embedded:
             formats=[pb.FORMAT_ONNX],
             min_opset=OPSETS[0],
             max_opset=self._settings.max_opset or OPSETS[-1],
+            limits=pb.Limits(upload_bytes=min(self._settings.max_upload_mb * 10**6, _RESULT_BYTES)),
         )
 
     def prepare(self, job: pb.Job, model: str, folder: Path) -> tuple[list[str], dict[str, str]]:
@@ -38,4 +41,7 @@ class Embedded:
         return [Diagnostic("compile-failed", error, help=help) for error in errors[-1:]]
 
     def result(self, job: pb.Job, folder: Path) -> tuple[Path, list[str]]:
-        return folder / _RESULT, ["this is a model for ONNX Runtime on a CPU; it does not run on an Ascend chip"]
+        if (folder / _RESULT).stat().st_size > _RESULT_BYTES:  # folding constants can make a model grow
+            raise failure("compile-failed", "the result is over an .ort's 2 GB", "use `convert` for this model")
+        note = "this is a model for ONNX Runtime on a CPU; it does not run on an Ascend chip"
+        return folder / _RESULT, [note]

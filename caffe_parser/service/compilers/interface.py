@@ -10,7 +10,7 @@ from caffe_parser.diagnostics import Diagnostic
 
 class Compiler(Protocol):
     def capabilities(self) -> pb.Capabilities:
-        """All but the server's own version and limits."""
+        """What it takes and builds. A limit that it sets replaces the server's."""
 
     def prepare(self, job: pb.Job, model: str, folder: Path) -> tuple[list[str], dict[str, str]]:
         """The command and the environment variables that compile `model`, a path within `folder`."""
