@@ -1,0 +1,38 @@
+"""caffe-parser check"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from caffe_parser.cli.model_options import FILE, model_options
+from caffe_parser.cli.terminal import show, show_problems
+
+
+@click.command("check")
+@click.argument("net", type=FILE)
+@click.argument("weights", type=FILE, required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@click.option("--dump", type=FILE, metavar="FILE", help="Write the compute graph: .pbtxt (GE text), .dot or .svg.")
+@model_options
+def command(net: Path, weights: Path | None, as_json: bool, dump: Path | None, **options: Any) -> None:
+    """Find every fault in a net, or list its layers and their costs.
+
+    It needs no weights and writes no model.
+
+    \b
+    Example:
+      caffe-parser check deploy.prototxt --dump graph.svg
+    """
+    from caffe_parser.check import check_net
+
+    report = check_net(net, weights, dump=dump, **options)
+    if as_json:
+        click.echo(json.dumps(report.data(), indent=2))
+    else:
+        show_problems(report.grouped_problems())
+        show(*report.lines())
+    if report.problems:
+        sys.exit(1)
