@@ -119,11 +119,10 @@ class Servicer:
 
         command, variables = self._compiler.prepare(job, model, folder)
         call.log(f"running {command}")
-        try:
-            status = await asyncio.wait_for(self._workspace.run(command, folder, variables, on_line), seconds)
-        except asyncio.TimeoutError:
+        status = await self._workspace.run(command, folder, variables, seconds, on_line)
+        if status is None:
             message = f"{name} was stopped after the server's limit of {seconds:g} s"
-            raise failure("compile-timeout", message, "raise `compile_seconds` in its settings") from None
+            raise failure("compile-timeout", message, "raise `compile_seconds` in its settings")
         if status == 0:
             return
         if problems := self._compiler.problems(tail):
@@ -175,8 +174,13 @@ class _Call:
         await self._context.abort(status_of(first), printable(first.message)[:500])
 
     async def _within(self, seconds: float, step: Awaitable[T], direction: str) -> T:
+        # Not wait_for: before Python 3.12 it loses a cancel that comes just as the step ends.
+        task = asyncio.ensure_future(step)
         try:
-            return await asyncio.wait_for(step, seconds)
-        except asyncio.TimeoutError:
-            message = f"the {direction} stalled for {self._stall_seconds:g} s"
-            raise failure("transfer-stalled", message, "check the network, or raise `stall_seconds`") from None
+            await asyncio.wait([task], timeout=seconds)
+            if task.done():
+                return task.result()
+        finally:
+            task.cancel()
+        message = f"the {direction} stalled for {self._stall_seconds:g} s"
+        raise failure("transfer-stalled", message, "check the network, or raise `stall_seconds`")

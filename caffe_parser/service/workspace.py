@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -53,9 +54,14 @@ class Workspace:
         command: Sequence[str],
         folder: Path,
         variables: Mapping[str, str],
+        seconds: float,
         on_line: Callable[[str], Awaitable[None]],
-    ) -> int:
-        """Run `command` in `folder` and return its exit status. However this ends, its process group does."""
+    ) -> int | None:
+        """Run `command` in `folder`. Returns its exit status, or None where it took more than `seconds`.
+
+        However this ends, the command's process group does.
+        """
+        due = time.monotonic() + seconds
         # A file, not a pipe: a child that the compiler leaves behind would hold a pipe open.
         log = folder / "compiler.log"
         with log.open("ab") as sink, log.open("rb") as source:
@@ -72,6 +78,8 @@ class Workspace:
             self._tell_janitor()
             try:
                 while process.poll() is None:
+                    if time.monotonic() > due:
+                        return None
                     if line := _whole_line(source):
                         await on_line(_decode(line))
                     await asyncio.sleep(0 if line else _POLL_SECONDS)

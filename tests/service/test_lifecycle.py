@@ -1,5 +1,6 @@
 """Queues, deadlines, cancels and the server's end, with a compiler that waits to be released."""
 
+import itertools
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from queue import Queue
@@ -71,6 +72,23 @@ def test_a_cancel_ends_the_whole_process_group(atc_server, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         send(atc_server.address, saved(tmp_path, "hold"), watch=interrupt)
     wait_until_ended(processes)
+    atc_server.wait_until_clean()
+
+
+def test_no_cancel_is_lost_whenever_it_comes(atc_server, tmp_path):
+    def interrupting_at(step):
+        count = itertools.count()
+
+        def watch(_):
+            if next(count) == step:
+                raise KeyboardInterrupt
+
+        return watch
+
+    model = saved(tmp_path, "hold")
+    for step in [0, 1, 2] * 40:  # accepted, received and started
+        with pytest.raises(KeyboardInterrupt):
+            send(atc_server.address, model, watch=interrupting_at(step))
     atc_server.wait_until_clean()
 
 
