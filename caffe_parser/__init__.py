@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from caffe_parser.frontend.parameters import Blob
     from caffe_parser.frontend.registry import parses
     from caffe_parser.graph import ComputeGraph, Value, defines
+    from caffe_parser.kernels import computes
     from caffe_parser.service.compile import compile
+    from caffe_parser.verify.reference import run
 
 # Imported on first use: NumPy, protobuf and gRPC each cost more than converting a small model.
 _HOMES = {
@@ -25,11 +27,13 @@ _HOMES = {
     "OpBuilder": "frontend.builder",
     "Value": "graph",
     "compile": "service.compile",
+    "computes": "kernels",
     "convert": "api",
     "defines": "graph",
     "load": "api",
     "maps": "backends.onnx.registry",
     "parses": "frontend.registry",
+    "run": "verify.reference",
     "save": "api",
     "to_onnx": "api",
 }
@@ -46,11 +50,13 @@ __all__ = [
     "Value",
     "__version__",
     "compile",
+    "computes",
     "convert",
     "defines",
     "load",
     "maps",
     "parses",
+    "run",
     "save",
     "to_onnx",
 ]

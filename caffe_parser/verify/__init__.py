@@ -1,0 +1,1 @@
+"""Proof that an ONNX model computes what its Caffe net does."""

@@ -1,0 +1,69 @@
+"""Whether arrays fit a graph's inputs, and the shapes that follow from them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, did_you_mean, quoted
+from caffe_parser.graph import Array, ComputeGraph, Shape, Value, definition_of
+from caffe_parser.graph.shape import checked, show
+
+
+def checked_inputs(graph: ComputeGraph, given: Mapping[str, ArrayLike]) -> dict[str, Array]:
+    """An array of float32 for every input."""
+    arrays = {name: fitted(graph, name, values) for name, values in given.items()}
+    if missing := [name for name in graph.inputs if name not in arrays]:
+        raise bad_input(f"no values are given for {quoted(missing)}", "give an array for each input")
+    shapes_from(graph, {name: array.shape for name, array in arrays.items()})
+    return arrays
+
+
+def input_named(graph: ComputeGraph, name: str) -> Value:
+    if name not in graph.inputs:
+        help = f"{did_you_mean(str(name), graph.inputs)}The inputs are {quoted(graph.inputs) or 'none'}"
+        raise bad_input(f"the net has no input `{name}`", help)
+    return graph.inputs[name]
+
+
+def fitted(graph: ComputeGraph, name: str, values: ArrayLike) -> Array:
+    shape = input_named(graph, name).shape
+    try:
+        with np.errstate(over="ignore"):
+            array = np.asarray(values).astype(np.float32, casting="same_kind", copy=False)
+    except (TypeError, ValueError):
+        raise bad_input(f"the values for `{name}` are no array of real numbers", "give an array of float32") from None
+    if not fits(array.shape, shape):
+        message = f"the array for `{name}` has shape {show(array.shape)}, but the input is {show(shape)}"
+        raise bad_input(message, "give an array of that shape, or change the input with --input-shape")
+    if not np.isfinite(array).all():
+        raise bad_input(f"the array for `{name}` holds NaN or infinite values", "give numbers that float32 holds")
+    return array
+
+
+def fits(sizes: Shape, shape: Shape) -> bool:
+    pairs = zip(sizes, shape, strict=False)
+    return len(sizes) == len(shape) and all(size == dim or not isinstance(dim, int) for size, dim in pairs)
+
+
+def shapes_from(graph: ComputeGraph, inputs: Mapping[str, Shape]) -> dict[Value, Shape]:
+    """Every value's shape once the inputs' sizes are known. A layer that they do not suit is an error."""
+    shapes = {graph.inputs[name]: shape for name, shape in inputs.items()}
+    for node in graph.nodes:
+        try:
+            if node.type in ("Const", "Data"):
+                made = shapes.get(node.output, node.output.shape)
+                shapes[node.output] = made if node.type == "Const" else checked(made)
+                continue
+            operands = (shapes[value] if value else None for value in node.inputs.values())
+            result = definition_of(node.type).rule(*operands, **node.attrs)
+            results = result if isinstance(result, list) else [result]
+            shapes.update(zip(node.outputs.values(), map(checked, results), strict=True))
+        except LayerError as error:
+            notes = [f"input `{name}` has shape {show(shape)}" for name, shape in inputs.items()]
+            raise ConversionError(error.at(node.place, notes)) from None
+    return shapes
+
+
+def bad_input(message: str, help: str) -> ConversionError:
+    return ConversionError(Diagnostic("bad-input", message, help=help))

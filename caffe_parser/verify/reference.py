@@ -1,0 +1,79 @@
+"""The reference: a graph, run op by op in NumPy."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from numpy.typing import ArrayLike
+
+from caffe_parser import kernels
+from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError
+from caffe_parser.graph import Array, ComputeGraph, Node, Value
+from caffe_parser.verify.inputs import checked_inputs
+
+
+def run(graph: ComputeGraph, inputs: Mapping[str, ArrayLike]) -> dict[str, Array]:
+    """What Caffe would compute from `inputs`. Both go by blob name, and dynamic sizes may be any that fit."""
+    require_kernels(graph)
+    known = {graph.inputs[name]: array for name, array in checked_inputs(graph, inputs).items()}
+    arrays = evaluate(graph, graph.outputs.values(), known)
+    return {name: arrays[value].copy() for name, value in graph.outputs.items()}  # not views of inputs or weights
+
+
+def require_kernels(graph: ComputeGraph) -> None:
+    problems: dict[str, Diagnostic] = {}
+    for node in graph.nodes:
+        if node.type not in ("Const", "Data") and not kernels.has_kernel(node.type):
+            message = f"the op `{node.type}` has no NumPy kernel, so there is no reference for this net"
+            help = "register one with @computes in a --plugin, or end the net before this layer with --outputs"
+            problems.setdefault(node.type, Diagnostic("no-kernel", message, node.place, help))
+    if problems:
+        raise ConversionError(*problems.values())
+
+
+def nodes_between(graph: ComputeGraph, known: Collection[Value], wanted: Iterable[Value]) -> list[Node]:
+    """The nodes, in order, that compute `wanted` from `known` and the constants."""
+    needed, pending = set(), list(wanted)
+    while pending:
+        value = pending.pop()
+        if value not in known and not value.constant and value.producer not in needed:
+            needed.add(value.producer)
+            pending += value.producer.operands
+    return [node for node in graph.nodes if node in needed]
+
+
+def evaluate(graph: ComputeGraph, wanted: Collection[Value], known: Mapping[Value, Array]) -> dict[Value, Array]:
+    arrays = dict(known)
+    found = {value: array_of(value, arrays) for value in wanted if value in known or value.constant}
+    for node in stepping(nodes_between(graph, known, wanted), arrays):
+        found |= {value: arrays[value] for value in node.outputs.values() if value in wanted}
+    return found
+
+
+def stepping(nodes: list[Node], arrays: dict[Value, Array]) -> Iterator[Node]:
+    """Compute each node into `arrays`, and yield it. A value is dropped after its last reader."""
+    readers = Counter(value for node in nodes for value in node.operands)
+    for node in nodes:
+        arrays.update(zip(node.outputs.values(), _computed(node, arrays), strict=True))
+        yield node
+        readers.subtract(node.operands)
+        for value in (*node.operands, *node.outputs.values()):
+            if not readers[value]:
+                arrays.pop(value, None)
+
+
+def array_of(value: Value, arrays: Mapping[Value, Array]) -> Array:
+    """Weights are read when they are needed, and not kept."""
+    return value.constant.numpy() if value.constant else arrays[value]
+
+
+def _computed(node: Node, arrays: Mapping[Value, Array]) -> list[Array]:
+    try:
+        return kernels.compute(node, [array_of(value, arrays) if value else None for value in node.inputs.values()])
+    except LayerError as error:
+        raise ConversionError(error.at(node.place)) from None
+    except MemoryError:
+        message = "there is not enough memory to run this layer"
+        raise ConversionError(Diagnostic("too-large", message, node.place, "use a smaller input")) from None
+    except (ValueError, OverflowError) as error:  # what only a run can tell, such as how many rows there are
+        message = f"the layer cannot run on these inputs: {error}"
+        raise ConversionError(Diagnostic("bad-input", message, node.place, "check the inputs' values")) from error
