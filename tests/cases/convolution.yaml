@@ -272,3 +272,40 @@ depthwise-convolution:
   runs:
     - inputs: {x: [[2, 6, 9, 11], -2, 2, 923]}
       outputs: {y: [2, 6, 9, 11]}
+
+conv-kernel-overhangs-input:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 2 dim: 2 dim: 9 } } }
+    layer { name: "y" type: "Convolution" bottom: "x" top: "y" convolution_param { num_output: 3 kernel_size: 3 stride: 2 } }
+  weights: {y: [[[3, 2, 3, 3], -1, 1, 300], [[3], -1, 1, 64986]]}
+  runs:
+    - inputs: {x: [[1, 2, 2, 9], -2, 2, 33923]}
+      outputs: {y: [1, 3, 1, 4]}
+
+conv-axis-0:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 3 dim: 6 dim: 7 } } }
+    layer { name: "y" type: "Convolution" bottom: "x" top: "y" convolution_param { num_output: 2 kernel_size: 3 axis: 0 } }
+  weights: {y: [[[2, 3, 3, 3], -1, 1, 300], [[2], -1, 1, 64986]]}
+  runs:
+    - inputs: {x: [[3, 6, 7], -2, 2, 33923]}
+      outputs: {y: [2, 4, 5]}
+
+conv-in-place:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 3 dim: 5 dim: 6 } } }
+    layer { name: "a" type: "TanH" bottom: "x" top: "y" }
+    layer { name: "y" type: "Convolution" bottom: "y" top: "y" convolution_param { num_output: 3 kernel_size: 3 pad: 1 } }
+  weights: {y: [[[3, 3, 3, 3], -1, 1, 300], [[3], -1, 1, 64986]]}
+  runs:
+    - inputs: {x: [[2, 3, 5, 6], -2, 2, 33923]}
+      outputs: {y: [2, 3, 5, 6]}
+
+conv-padded-pointwise:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 3 dim: 4 dim: 5 } } }
+    layer { name: "y" type: "Convolution" bottom: "x" top: "y" convolution_param { num_output: 2 kernel_size: 1 pad: 1 } }
+  weights: {y: [[[2, 3, 1, 1], -1, 1, 300], [[2], -1, 1, 64986]]}
+  runs:
+    - inputs: {x: [[1, 3, 4, 5], -2, 2, 33923]}
+      outputs: {y: [1, 2, 6, 7]}

@@ -258,3 +258,27 @@ size-reshape-softmax:
       outputs: {y: [3, 6, 17, 22]}
     - inputs: {x: [[2, 6, 23, 19], -2, 2, 925]}
       outputs: {y: [2, 6, 23, 19]}
+
+size-spp:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 2 dim: 16 dim: 16 } } }
+    layer { name: "y" type: "SPP" bottom: "x" top: "y" spp_param { pyramid_height: 3 pool: AVE } }
+  options: {input_shape: "x:N,2,H,W"}
+  runs:
+    - inputs: {x: [[1, 2, 16, 16], -2, 2, 923]}
+      outputs: {y: [1, 42]}
+    - inputs: {x: [[2, 2, 13, 22], -2, 2, 924]}
+      outputs: {y: [2, 42]}
+
+size-slice-argmax:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 2 dim: 6 dim: 6 } } }
+    layer { name: "s" type: "Slice" bottom: "x" top: "a" top: "b" slice_param { axis: 3 } }
+    layer { name: "e" type: "Eltwise" bottom: "a" bottom: "b" top: "e" eltwise_param { coeff: 1 coeff: -1 } }
+    layer { name: "y" type: "ArgMax" bottom: "e" top: "y" argmax_param { top_k: 2 } }
+  options: {input_shape: "x:N,2,H,W"}
+  runs:
+    - inputs: {x: [[1, 2, 6, 6], -2, 2, 923]}
+      outputs: {y: [1, 1, 2, 1]}
+    - inputs: {x: [[3, 2, 5, 8], -2, 2, 924]}
+      outputs: {y: [3, 1, 2, 1]}

@@ -200,3 +200,165 @@ parameter:
   runs:
     - inputs: {x: [[2, 5], -2, 2, 923]}
       outputs: {y: [2, 5]}
+
+filler-bilinear:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 2 dim: 5 dim: 6 } } }
+    layer { name: "y" type: "Deconvolution" bottom: "x" top: "y" convolution_param { num_output: 2 kernel_size: 4 stride: 2 bias_term: false weight_filler { type: "bilinear" } } }
+  weights: {}
+  runs:
+    - inputs: {x: [[1, 2, 5, 6], -2, 2, 33923]}
+      outputs: {y: [1, 2, 12, 14]}
+
+filler-bilinear-of-release-1:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 2 dim: 5 dim: 6 } } }
+    layer { name: "y" type: "Deconvolution" bottom: "x" top: "y" convolution_param { num_output: 2 group: 2 kernel_size: 6 stride: 3 bias_term: false weight_filler { type: "bilinear" } } }
+  options: {set: y.dialect=bvlc-1.0}
+  weights: {}
+  runs:
+    - inputs: {x: [[1, 2, 5, 6], -2, 2, 33923]}
+      outputs: {y: [1, 2, 18, 21]}
+
+filler-frozen-constant:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 3 dim: 4 dim: 5 } } }
+    layer { name: "y" type: "Scale" bottom: "x" top: "y" param { lr_mult: 0 } scale_param { filler { type: "constant" value: 2.5 } } }
+  weights: {}
+  runs:
+    - inputs: {x: [[2, 3, 4, 5], -2, 2, 33923]}
+      outputs: {y: [2, 3, 4, 5]}
+
+filler-defaults:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 3 dim: 4 dim: 5 } } }
+    layer { name: "a" type: "PReLU" bottom: "x" top: "a" }
+    layer { name: "b" type: "Scale" bottom: "a" top: "b" scale_param { bias_term: true } }
+    layer { name: "c" type: "Bias" bottom: "b" top: "c" }
+    layer { name: "y" type: "InnerProduct" bottom: "c" top: "y" inner_product_param { num_output: 2 weight_filler { value: 0.5 } } }
+  options: {fill_missing: true}
+  weights: {}
+  runs:
+    - inputs: {x: [[2, 3, 4, 5], -2, 2, 33923]}
+      outputs: {y: [2, 2]}
+
+share-permissive:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 6 } } }
+    layer { name: "a" type: "InnerProduct" bottom: "x" top: "a" param { name: "w" } inner_product_param { num_output: 4 bias_term: false } }
+    layer { name: "y" type: "InnerProduct" bottom: "a" top: "y" param { name: "w" share_mode: PERMISSIVE } inner_product_param { num_output: 6 bias_term: false } }
+  weights: {a: [[[4, 6], -1, 1, 69668]], y: [[[6, 4], -1, 1, 300]]}
+  runs:
+    - inputs: {x: [[2, 6], -2, 2, 33923]}
+      outputs: {y: [2, 6]}
+
+share-loaded-through-a-cut-layer:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 4 } } }
+    layer { name: "y" type: "InnerProduct" bottom: "x" top: "y" param { name: "w" } inner_product_param { num_output: 4 bias_term: false } }
+    layer { name: "b" type: "InnerProduct" bottom: "y" top: "b" param { name: "w" } inner_product_param { num_output: 4 bias_term: false } }
+  options: {outputs: y}
+  runs:
+    - inputs: {x: [[2, 4], -2, 2, 923]}
+      outputs: {y: [2, 4]}
+  weights: {y: [[[4, 4], -1, 1, 300]], b: [[[4, 4], -1, 1, 26781]]}
+
+blobs-in-prototxt:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 3 } } }
+    layer { name: "y" type: "InnerProduct" bottom: "x" top: "y" inner_product_param { num_output: 2 } blobs { shape { dim: 2 dim: 3 } data: [1, -2, 3, 0.5, 4, -1] } blobs { shape { dim: 2 } data: 7 data: -7 } }
+  weights: {}
+  runs:
+    - inputs: {x: [[2, 3], -2, 2, 33923]}
+      outputs: {y: [2, 2]}
+
+blobs-in-prototxt-replaced:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 3 } } }
+    layer { name: "y" type: "Bias" bottom: "x" top: "y" blobs { shape { dim: 3 } data: [10, 20, 30] } }
+  weights: {y: [[[3], -1, 1, 300]]}
+  runs:
+    - inputs: {x: [[2, 3], -2, 2, 33923]}
+      outputs: {y: [2, 3]}
+
+in-place-through-reshape:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 3 dim: 4 } } }
+    layer { name: "a" type: "TanH" bottom: "x" top: "a" }
+    layer { name: "flat" type: "Reshape" bottom: "a" top: "flat" reshape_param { shape { dim: 0 dim: -1 } } }
+    layer { name: "before" type: "AbsVal" bottom: "a" top: "before" }
+    layer { name: "relu" type: "ReLU" bottom: "flat" top: "flat" }
+    layer { name: "after" type: "Sigmoid" bottom: "a" top: "after" }
+  runs:
+    - inputs: {x: [[2, 3, 4], -2, 2, 33923]}
+      outputs: {after: [2, 3, 4], before: [2, 3, 4], flat: [2, 12]}
+
+in-place-through-split:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 3 dim: 4 } } }
+    layer { name: "a" type: "TanH" bottom: "x" top: "a" }
+    layer { name: "s" type: "Split" bottom: "a" top: "left" top: "right" }
+    layer { name: "relu" type: "ReLU" bottom: "left" top: "left" }
+  runs:
+    - inputs: {x: [[2, 3, 4], -2, 2, 33923]}
+      outputs: {left: [2, 3, 4], right: [2, 3, 4]}
+
+input-only-silenced:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 3 } } }
+    layer { name: "unused" type: "Input" top: "unused" input_param { shape { dim: 2 dim: 1 } } }
+    layer { name: "hush" type: "Silence" bottom: "unused" }
+    layer { name: "y" type: "TanH" bottom: "x" top: "y" }
+  runs:
+    - inputs: {x: [[2, 3], -2, 2, 33923], unused: [[2, 1], -2, 2, 30233]}
+      outputs: {y: [2, 3]}
+
+v0-padding:
+  net: |
+    input: "x" input_dim: 1 input_dim: 2 input_dim: 6 input_dim: 7
+    layers { layer { name: "pad" type: "padding" pad: 2 } bottom: "x" top: "padded" }
+    layers { layer { name: "y" type: "conv" num_output: 3 kernelsize: 3 stride: 2 } bottom: "padded" top: "y" }
+  weights: {y: [[[3, 2, 3, 3], -1, 1, 300], [[3], -1, 1, 64986]]}
+  runs:
+    - inputs: {x: [[1, 2, 6, 7], -2, 2, 33923]}
+      outputs: {y: [1, 3, 4, 5]}
+
+tiny:
+  net: |
+    name: "tiny"
+    layer {
+      name: "data" type: "Input" top: "data"
+      input_param { shape { dim: 1 dim: 3 dim: 8 dim: 8 } }
+    }
+    layer {
+      name: "conv1" type: "Convolution" bottom: "data" top: "conv1"
+      convolution_param { num_output: 4 kernel_size: 3 bias_term: true }
+    }
+    layer {
+      name: "norm1" type: "BatchNorm" bottom: "conv1" top: "conv1"
+      batch_norm_param { eps: 0.001 }
+    }
+    layer {
+      name: "pool1" type: "Pooling" bottom: "conv1" top: "pool1"
+      pooling_param { pool: MAX kernel_size: 3 stride: 2 }
+    }
+    layer {
+      name: "score" type: "InnerProduct" bottom: "pool1" top: "score"
+      inner_product_param { num_output: 5 }
+    }
+  weights: {conv1: [[[4, 3, 3, 3], -1, 1, 70371], [[4], -1, 1, 45013]], norm1: [[[4], 0.5, 1, 93022], [[4], 0.5, 1, 54312], [[1], 0.5, 1, 45234]], score: [[[5, 36], -1, 1, 17085], [[5], -1, 1, 77163]]}
+  runs:
+    - inputs: {data: [[1, 3, 8, 8], -2, 2, 45923]}
+      outputs: {score: [1, 5]}
+
+batchnorm-zero-factor:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 3 dim: 4 dim: 4 } } }
+    layer { name: "a" type: "Convolution" bottom: "x" top: "a" convolution_param { num_output: 2 kernel_size: 3 } }
+    layer { name: "y" type: "BatchNorm" bottom: "a" top: "y" }
+  weights:
+    a: [[[2, 3, 3, 3], -1, 1, 1], [[2], -1, 1, 2]]
+    y: [[[2], 1, 2, 3], [[2], 1, 2, 4], {shape: [1], values: [0]}]
+  runs:
+    - inputs: {x: [[2, 3, 4, 4], -2, 2, 33923]}
+      outputs: {y: [2, 2, 2, 2]}

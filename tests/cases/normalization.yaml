@@ -307,3 +307,28 @@ normalize-whole-per-channel:
   runs:
     - inputs: {x: [[2, 6, 9, 11], -2, 2, 923]}
       outputs: {y: [2, 6, 9, 11]}
+
+lrn-negative-beta:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 6 dim: 3 dim: 4 } } }
+    layer { name: "y" type: "LRN" bottom: "x" top: "y" lrn_param { local_size: 3 alpha: 0.5 beta: -0.5 k: 2 } }
+  runs:
+    - inputs: {x: [[2, 6, 3, 4], -2, 2, 33923]}
+      outputs: {y: [2, 6, 3, 4]}
+
+batchnorm-in-train-phase:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 3 dim: 2 dim: 4 dim: 5 } } }
+    layer { name: "y" type: "BatchNorm" bottom: "x" top: "y" phase: TRAIN }
+  weights: {y: [[[2], 0.5, 1, 300], [[2], 0.5, 1, 64986], [[1], 0.5, 1, 28480]]}
+  runs:
+    - inputs: {x: [[3, 2, 4, 5], -2, 2, 33923]}
+      outputs: {y: [3, 2, 4, 5]}
+
+mvn-2d:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 3 dim: 7 } } }
+    layer { name: "y" type: "MVN" bottom: "x" top: "y" mvn_param { across_channels: true } }
+  runs:
+    - inputs: {x: [[3, 7], -2, 2, 33923]}
+      outputs: {y: [3, 7, 1, 1]}

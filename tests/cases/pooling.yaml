@@ -246,3 +246,27 @@ unpool-scale:
   runs:
     - inputs: {x: [[2, 3, 8, 10], -2, 2, 923]}
       outputs: {y: [2, 3, 8, 10]}
+
+pool-ave-window-outside:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 2 dim: 5 dim: 9 } } }
+    layer { name: "y" type: "Pooling" bottom: "x" top: "y" pooling_param { pool: AVE kernel_size: 2 stride: 6 } }
+  runs:
+    - inputs: {x: [[1, 2, 5, 9], -2, 2, 33923]}
+      outputs: {y: [1, 2, 2, 3]}
+
+pool-ave-padded-on-one-axis:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 2 dim: 8 dim: 9 } } }
+    layer { name: "y" type: "Pooling" bottom: "x" top: "y" pooling_param { pool: AVE kernel_h: 3 kernel_w: 2 stride_h: 2 stride_w: 3 pad_h: 1 pad_w: 0 } }
+  runs:
+    - inputs: {x: [[1, 2, 8, 9], -2, 2, 33923]}
+      outputs: {y: [1, 2, 5, 3]}
+
+pool-global-mask:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 3 dim: 4 dim: 5 } } }
+    layer { name: "y" type: "Pooling" bottom: "x" top: "y" top: "mask" pooling_param { global_pooling: true } }
+  runs:
+    - inputs: {x: [[2, 3, 4, 5], -2, 2, 33923]}
+      outputs: {mask: [2, 3, 1, 1], y: [2, 3, 1, 1]}

@@ -53,22 +53,19 @@ def parse_batch_norm(layer: LayerParameter, op: OpBuilder) -> Value:
         ]
         older_order = len(stored) == 5 and stored[4].values.size == 1 < stored[2].values.size
         blobs = extra + blobs if older_order else blobs + extra
-    x = op.reshape(op.bottom, [1], axis=1) if op.bottom.rank == 1 else op.bottom
 
     in_training = layer.HasField("phase") and layer.phase == TRAIN
     uses_stored = param.use_global_stats if param.HasField("use_global_stats") else not in_training
     if not uses_stored and dialect != "nvcaffe":
         op.note("use_global_stats is false, so it normalizes by each batch's own statistics, as Caffe does")
         weights = op.weights(*blobs) if stored or affine else []
-        y = op.add("BatchStandardize", x, epsilon=param.eps)
-        y = op.add("Scale", y, *weights[3:]) if weights[3:] else y
-    else:
-        named = dict(zip((blob.name for blob in blobs), op.weights(*blobs), strict=True))
-        if affine and dialect == "nvcaffe":
-            named["factor"] = op.const("no_factor", [1])
-        inputs = map(named.get, ("mean", "variance", "factor", "gain", "offset"))
-        y = op.add("BNInference", x, *inputs, epsilon=max(param.eps, 1e-5) if dialect == "nvcaffe" else param.eps)
-    return y if x is op.bottom else op.reshape(y, [], axis=1)
+        y = op.add("BatchStandardize", op.bottom, epsilon=param.eps)
+        return op.add("Scale", y, *weights[3:]) if weights[3:] else y
+    named = dict(zip((blob.name for blob in blobs), op.weights(*blobs), strict=True))
+    if affine and dialect == "nvcaffe":
+        named["factor"] = op.const("no_factor", [1])
+    inputs = map(named.get, ("mean", "variance", "factor", "gain", "offset"))
+    return op.add("BNInference", op.bottom, *inputs, epsilon=max(param.eps, 1e-5) if dialect == "nvcaffe" else param.eps)
 
 
 @parses(

@@ -1,0 +1,116 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from caffe_parser.cli import COMMANDS, cli
+from tests.nets import TINY, layer, source, write
+from tests.runtime import run_onnx
+
+
+def invoke(*words):
+    return CliRunner().invoke(cli, list(map(str, words)), catch_exceptions=False)
+
+
+def python(program, *words):
+    return subprocess.run([sys.executable, "-c", program, *words], capture_output=True, text=True, check=True).stdout
+
+
+def modules_after(*words):
+    program = "import sys; from caffe_parser.cli import cli; cli(standalone_mode=False); print(*sys.modules)"
+    return set(python(program, *words).splitlines()[-1].split())
+
+
+def test_convert_says_what_it_wrote(tmp_path):
+    folder = tmp_path / "my 模型"
+    folder.mkdir()
+    result = invoke("convert", *TINY.write(folder), "-o", folder / "a b.ONNX", "--input-shape", "data:N,3,8,8")
+    first, *rest = result.stdout.splitlines()
+    assert first.startswith(f"wrote {folder / 'a b.ONNX'}: ONNX opset 13, 1.")
+    assert (rest, result.stderr) == (["  input   data [N, 3, 8, 8]", "  output  score [N, 5]"], "")
+    TINY.check(run_onnx(folder / "a b.ONNX", TINY.inputs()))
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--opset 6",
+        "--opset 0",
+        "--input-shape 1,3,8,8",
+        "--input-shape data:1,,8",
+        "--set a=1",
+        "--scale big",
+        "--mean ,",
+    ],
+)
+def test_a_wrong_command_line_exits_with_2(tmp_path, flags):
+    result = invoke("convert", *TINY.write(tmp_path), "-o", tmp_path / "out.onnx", *flags.split())
+    assert result.exit_code == 2
+    assert flags.split()[0] in result.stderr
+
+
+def test_swapped_arguments_exit_with_1(tmp_path):
+    result = invoke("convert", *reversed(TINY.write(tmp_path)), "-o", tmp_path / "out.onnx")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "the prototxt comes first" in result.stderr
+
+
+@pytest.mark.parametrize("kind", ["ReLU", "Wobble"])
+def test_names_cannot_drive_the_terminal(tmp_path, kind):
+    net, _ = write(tmp_path, source(1) + layer("\\033]0;owned\\007\\302\\233\u202e", kind, "x"))
+    result = CliRunner().invoke(cli, ["convert", str(net), "-o", str(tmp_path / "out.onnx")], color=True)
+    assert "\\x1b]0;owned\\x07\\x9b\\u202e" in result.output
+    assert not {"\x07", "\x9b", "\u202e"} & set(result.output)
+
+
+def test_a_closed_pipe_is_no_traceback(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "caffe_parser", "convert", *TINY.write(tmp_path), "-o", tmp_path / "out.onnx"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert done.stderr == b""
+    TINY.check(run_onnx(tmp_path / "out.onnx", TINY.inputs()))
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_shows_an_example(command):
+    for words in (["--help"], [command, "--help"]):
+        assert f"caffe-parser {command}" in invoke(*words).stdout.partition("Example")[2]
+
+
+def test_help_imports_nothing_heavy():
+    assert not modules_after("--help") & {"numpy", "google.protobuf", "grpc", "onnx", "rich", "yaml", "msgspec"}
+
+
+def test_convert_imports_only_what_it_needs(tmp_path):
+    modules = modules_after("convert", *TINY.write(tmp_path), "-o", tmp_path / "out.onnx")
+    assert "numpy" in modules
+    assert not modules & {"grpc", "onnxruntime", "distributed", "rich", "h5py"}
+
+
+def test_shell_completion():
+    environment = {"_CAFFE_PARSER_COMPLETE": "bash_complete", "COMP_WORDS": "caffe-parser conv", "COMP_CWORD": "1"}
+    assert CliRunner().invoke(cli, prog_name="caffe-parser", env=environment).stdout.split() == ["plain,convert"]
+
+
+def test_we_live_beside_another_caffe_pb2(tmp_path):
+    (tmp_path / "caffe.proto").write_text(
+        'syntax = "proto2"; package caffe; message NetParameter {} enum Phase { TEST = 1; }'
+    )
+    program = (
+        "import os, sys; from grpc_tools import protoc; os.chdir(sys.argv[1])\n"
+        "protoc.main(['protoc', '--python_out=.', 'caffe.proto']); sys.path.insert(0, sys.argv[1])\n"
+        "import caffe_pb2, caffe_parser; print(*caffe_parser.load(*sys.argv[2:]).outputs)"
+    )
+    assert python(program, tmp_path, *TINY.write(tmp_path)).split() == ["score"]
+
+
+def test_a_missing_extra_is_named(tmp_path):
+    program = "import sys; sys.modules['h5py'] = None; from caffe_parser.cli import main; main()"
+    words = ["convert", *write(tmp_path, weights=b"\x89HDF"), "-o", tmp_path / "out.onnx"]
+    done = subprocess.run([sys.executable, "-c", program, *words], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert 'pip install ".[hdf5]"' in done.stderr

@@ -1,0 +1,101 @@
+"""One name, several meanings: the evidence chooses, the summary says which, and nothing is guessed."""
+
+import numpy as np
+import pytest
+
+from tests.nets import assert_refused, layer, load, outputs, source
+from tests.tables import BY_NAME
+
+X = np.random.default_rng(0).uniform(-2, 2, (2, 3, 4, 5)).astype("f4")
+MEAN, VARIANCE, GAIN, OFFSET = np.random.default_rng(1).uniform(0.5, 2, (4, 3))
+
+
+def run(folder, kind, more="", blobs=(), **options):
+    graph = load(folder, source(*X.shape) + layer("y", kind, "x", more=more), {"y": blobs}, **options)
+    return outputs(graph, {"x": X})["y"], " ".join(graph.notes)
+
+
+def normalized(factor):
+    mean, variance, gain, offset = (values[:, None, None] for values in (MEAN, VARIANCE, GAIN, OFFSET))
+    return gain * (X - mean / factor) / np.sqrt(variance / factor + 1e-5) + offset
+
+
+@pytest.mark.parametrize(
+    ("more", "blobs", "options", "dialect", "factor"),
+    [
+        ("batch_norm_param { scale_bias: true }", [MEAN, VARIANCE, [4], GAIN, OFFSET], {}, "nvcaffe", 1),
+        ("", [GAIN, OFFSET, MEAN, VARIANCE, [4]], {}, "nvcaffe", 1),
+        ("", [MEAN, VARIANCE, [1], GAIN, OFFSET], {}, "nvcaffe", 1),
+        ("batch_norm_param { engine: MKLDNN }", [MEAN, VARIANCE, [4], GAIN, OFFSET], {}, "intel", 4),
+        ("", [MEAN, VARIANCE, [4], GAIN, OFFSET], {"set": "BatchNorm.dialect=intel"}, "intel", 4),
+    ],
+)
+def test_batch_norm_with_five_blobs(tmp_path, more, blobs, options, dialect, factor):
+    y, notes = run(tmp_path, "BatchNorm", more, blobs, **options)
+    np.testing.assert_allclose(y, normalized(factor), atol=1e-5)
+    assert f"dialect {dialect}" in notes
+
+
+def test_five_blobs_whose_meanings_differ_are_not_guessed(tmp_path):
+    net, weights = source(*X.shape) + layer("y", "BatchNorm", "x"), {"y": [MEAN, VARIANCE, [4], GAIN, OFFSET]}
+    assert_refused(tmp_path, "ambiguous-dialect", ["--set y.dialect", "nvcaffe", "intel"], net, weights)
+    assert_refused(tmp_path, "ambiguous-dialect", ["no dialect `amd`"], net, weights, set="y.dialect=amd")
+
+
+def test_bn_is_told_by_its_blobs(tmp_path):
+    y, notes = run(tmp_path, "BN", blobs=[values[None] for values in (GAIN, OFFSET, MEAN, VARIANCE)])
+    np.testing.assert_allclose(y, normalized(1), atol=1e-5)
+    assert "dialect pspnet" in notes
+    assert_refused(
+        tmp_path, "ambiguous-dialect", ["segnet"], source(*X.shape) + layer("y", "BN", "x"), fill_missing=True
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "more", "expected"),
+    [
+        ("Normalize", "", X / np.sqrt((X**2).sum((1, 2, 3), keepdims=True))),
+        ("Upsample", "upsample_param { stride: 3 scale: 0.5 }", 0.5 * X.repeat(3, 2).repeat(3, 3)),
+        ("Upsample", "", X),
+        ("ELU", "elu_param { alpha: 2 lambda: 3 }", 3 * np.where(X > 0, X, 2 * np.expm1(X))),
+        ("ReLU6", "relu6_param { negative_slope: 0.1 threshold: 1 }", np.minimum(np.maximum(X, 0.1 * X), 1)),
+        ("Reverse", "reverse_param { axis: [1, 3] }", X[:, ::-1, :, ::-1]),
+    ],
+)
+def test_fork_fields_against_their_formulas(tmp_path, kind, more, expected):
+    np.testing.assert_allclose(run(tmp_path, kind, more)[0], expected, atol=1e-5)
+
+
+def test_interp_takes_its_size_from_a_second_bottom(tmp_path):
+    net = source(1, 1, 2, 2) + source(1, 5, 3, 5, name="like") + layer("y", "Interp", "x like")
+    inputs = {"x": np.array([[[[0, 4], [8, 12]]]], "f4"), "like": np.zeros((1, 5, 3, 5), "f4")}
+    expected = np.arange(5) + 4 * np.arange(3)[:, None]
+    np.testing.assert_allclose(outputs(load(tmp_path, net), inputs)["y"][0, 0], expected, atol=1e-6)
+
+
+def test_roi_align_without_sampling_ratio_must_be_chosen(tmp_path):
+    case = BY_NAME["roi-align-adaptive"]
+    net = case.row["net"].replace("sampling_ratio: 0", "")
+    assert_refused(tmp_path, "ambiguous-dialect", ["caffe2", "maxima"], net)
+    case.check(outputs(load(tmp_path, net, set="y.dialect=caffe2"), case.inputs()))
+
+
+def test_faster_rcnn_settings_are_shown_and_can_be_set(tmp_path):
+    case = BY_NAME["proposal-python"]
+    usual, fewer = (load(tmp_path, case.row["net"], set=given) for given in ({}, {"y.post_nms_topn": 10}))
+    assert "pre_nms_topn=6000 post_nms_topn=300 nms_thresh=0.7 min_size=16" in usual.notes[0]
+    np.testing.assert_array_equal(outputs(fewer, case.inputs())["y"], outputs(usual, case.inputs())["y"][:10])
+    assert_refused(tmp_path, "bad-setting", ["many"], case.row["net"], set="y.post_nms_topn=many")
+    assert_refused(tmp_path, "bad-setting", ["`post_nms_topn`"], case.row["net"], set="y.post_nms=1")
+
+
+def test_ratios_in_param_str_are_not_ignored(tmp_path):
+    net = BY_NAME["proposal-python"].row["net"].replace('16"', "16\\n'ratios': [1, 2, 3]\"")
+    assert_refused(tmp_path, "ambiguous-dialect", ["--set y.ratios="], net)
+
+
+def test_ascends_proposal_is_the_cpp_layer_under_other_names(tmp_path):
+    case = BY_NAME["proposal-cpp"]
+    graph = load(tmp_path, case.row["net"].replace("nms_thresh", "iou_threshold"))
+    case.check(outputs(graph, case.inputs()))
+    assert "dialect ascend" in graph.notes[0]

@@ -1,0 +1,155 @@
+"""One net, written in the ways that people write it, and broken in the ways that they break it."""
+
+import re
+
+import pytest
+
+from caffe_parser import limits
+from tests.caffemodel import caffemodel
+from tests.nets import TINY, TINY_NET, assert_is_tiny, assert_refused, layer, refusal, source
+
+INPUT_LAYER = re.search(r"layer \{.*?\n\}\n", TINY_NET, re.DOTALL)[0]
+STRANGER = layer("odd", "Wobble", "score", more="wobble_param { rate: 2 inner { a: [1, 2] } }")
+TRAINING_DATA = """
+layer { name: "data" type: "Data" top: "data" top: "label" include { phase: TRAIN } data_param { batch_size: 64 } }
+layer {
+  name: "data" type: "Data" top: "data" top: "label" include { phase: TEST }
+  transform_param { crop_size: 8 mean_value: [104, 117, 123] scale: 0.5 a_forks_jitter { x: 1 } }
+  data_param { source: "val_lmdb" backend: LMDB batch_size: 1 }
+}"""
+LOSSES = layer("loss", "SoftmaxWithLoss", "score label") + layer("top1", "Accuracy", "score label")
+
+
+def edited(old, new):
+    assert old in TINY_NET
+    return TINY_NET.replace(old, new, 1)
+
+
+SAME_NET = {
+    "bom and crlf": b"\xef\xbb\xbf" + TINY_NET.replace("\n", "\r\n").encode(),
+    "old mac line ends": ("# a comment\n" + TINY_NET).replace("\n", "\r"),
+    "gbk comment": "# 卷积层 {\n".encode("gbk") + TINY_NET.encode(),
+    "one line": TINY_NET.replace("\n", " "),
+    "spaces from a web page": TINY_NET.replace("  ", "\u00a0\u3000"),
+    "angle brackets": TINY_NET.replace(" {", ": <").replace("}", ">"),
+    "single quotes and separators": TINY_NET.replace('" ', '"; ').replace('"', "'"),
+    "split and escaped strings": edited('name: "conv1"', 'name: "co" \'n\' "\\166\\x31"'),
+    "other numbers": edited("0.001", "1e-3f").replace("num_output: 4", "num_output: 0x4").replace("true", "True"),
+    "enum by number": edited("pool: MAX", "pool: 0"),
+    "lists": edited("dim: 1 dim: 3 dim: 8 dim: 8", "dim: [1, 3] dim: [8, 8]"),
+    "input_dim": edited(INPUT_LAYER, 'input: "data" input_dim: [1, 3, 8, 8]\n'),
+    "input_shape": edited(INPUT_LAYER, 'input: "data" input_shape { dim: [1, 3, 8, 8] }\n'),
+    "training fields": edited("bias_term: true", 'engine: CUDNN weight_filler { type: "msra" }'),
+    "training net": edited(INPUT_LAYER, TRAINING_DATA) + LOSSES,
+    "stranger in training only": TINY_NET + STRANGER.replace("top:", "include { phase: TRAIN } top:"),
+    "silenced output": TINY_NET + layer("hush", "Silence", "score", ""),
+}
+
+
+@pytest.mark.parametrize("form", SAME_NET)
+def test_each_form_gives_the_same_net(tmp_path, form):
+    assert_is_tiny(tmp_path, SAME_NET[form])
+
+
+def test_outputs_cuts_before_an_unknown_layer(tmp_path):
+    assert_is_tiny(tmp_path, TINY_NET + STRANGER, outputs="score")
+
+
+def test_input_shape_stands_in_for_an_unknown_data_layer(tmp_path):
+    data = layer("in", "Python", "", "data label", 'python_param { module: "voc" layer: "Reader" }')
+    assert_is_tiny(tmp_path, edited(INPUT_LAYER, data) + LOSSES, input_shape="data:1,3,8,8")
+
+
+def test_transform_param_is_offered_and_not_applied(tmp_path):
+    graph = assert_is_tiny(tmp_path, SAME_NET["training net"])
+    assert list(graph.inputs) == ["data"]
+    assert "--mean 104,117,123 --scale 0.5" in graph.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("rule", "options"),
+    [("include { min_level: 2 }", {"level": 2}), ('exclude { not_stage: "deploy" }', {"stage": "deploy"})],
+)
+def test_level_and_stage_choose_layers(tmp_path, rule, options):
+    net = edited('top: "score"', f'top: "score" {rule}')
+    assert_is_tiny(tmp_path, net, **options)
+    assert_refused(tmp_path, "unknown-blob", ["score"], net, TINY.weights(), outputs="score")
+
+
+BROKEN = {
+    "empty": ("", "not-a-prototxt", ["no layer"]),
+    "the weights": (caffemodel(TINY.weights()), "not-a-prototxt", ["binary", "comes first"]),
+    "a solver": ('net: "train.prototxt"\nbase_lr: 0.01\n', "not-a-prototxt", ["solver"]),
+    "a web page": ("\n<!DOCTYPE html><html>", "not-a-prototxt", ["HTML"]),
+    "utf-16": (TINY_NET.encode("utf-16"), "not-a-prototxt", ["UTF-16", "UTF-8"]),
+    "gbk name": (edited('"pool1" type', '"池化" type').encode("gbk"), "invalid-layer", ["UTF-8", ":15"]),
+    "no colon": (edited("stride: 2", "stride 2"), "syntax", [":16", "`:`", "pool1"]),
+    "chinese colon": (edited("stride: 2", "stride\uff1a2"), "syntax", [":16"]),
+    "curly quotes": (edited('"pool1" type', "\u201cpool1\u201d type"), "syntax", [":15"]),
+    "unclosed": (edited("eps: 0.001 }", "eps: 0.001"), "syntax", ["`}`", ":14"]),
+    "cut short": (TINY_NET[:-3], "syntax", ["`}`", "cut short"]),
+    "closed twice": (TINY_NET + "}", "syntax", ["closes nothing"]),
+    "unknown field": (edited("stride: 2", "strides: 2"), "unknown-field", [":16", "pool1", "did you mean `stride`"]),
+    "unknown enum": (edited("pool: MAX", "pool: L2"), "invalid-value", ["L2", "AVE"]),
+    "unknown net field": ("quantize: true\n" + TINY_NET, "unknown-field", ["quantize"]),
+    "fraction": (edited("num_output: 4", "num_output: 4.5"), "invalid-value", ["whole number"]),
+    "repeated field": (edited("stride: 2", "stride: 2 stride: 1"), "invalid-value", ["twice"]),
+    "two ages": (TINY_NET + 'layers { name: "a" type: RELU }', "syntax", ["`layers`"]),
+    "unknown type": (TINY_NET + STRANGER, "unknown-layer", ["Wobble", "wobble_param", "--outputs score"]),
+    "misspelt type": (edited('"Pooling"', '"pooling"'), "unknown-layer", ["did you mean `Pooling`"]),
+    "python": (
+        TINY_NET + layer("post", "Python", "score", more='python_param { module: "mine" layer: "Post" }'),
+        "unknown-layer",
+        ["mine.Post"],
+    ),
+    "unknown v1 type": (
+        'input: "x" input_dim: [1, 1, 1, 1] layers { name: "crf" type: DENSE_CRF bottom: "x" top: "y" }',
+        "unknown-layer",
+        ["DenseCrf"],
+    ),
+    "undefined bottom": (edited('bottom: "pool1"', 'bottom: "pool2"'), "unknown-blob", ["pool2", "`pool1`?"]),
+    "no input shape": (edited(INPUT_LAYER, 'input: "data"\n'), "input-shape", ["--input-shape data:"]),
+    "five input_dim": (edited(INPUT_LAYER, 'input: "data" input_dim: [1, 3, 8, 8, 8]\n'), "input-shape", ["four"]),
+    "no top": (edited(' top: "score"', ""), "invalid-layer", ["0 tops"]),
+    "too deep": (TINY_NET + "a {" * 100_000, "too-large", ["nested"]),
+    "too many layers": ("layer {}\n" * (limits.LAYERS + 1), "too-large", ["layers"]),
+    "too long": (" " * limits.PROTOTXT_BYTES + TINY_NET, "too-large", ["16 MB"]),
+}
+
+
+@pytest.mark.parametrize("fault", BROKEN)
+def test_each_fault_is_named_once(tmp_path, fault):
+    net, code, words = BROKEN[fault]
+    assert_refused(tmp_path, code, words, net, TINY.weights())
+
+
+def test_one_run_reports_every_fault_and_no_consequence(tmp_path):
+    net = (
+        source(1, 4)
+        + layer("a", "Wobble", "x")
+        + layer("b", "Softmax", "a")
+        + layer("c", "Reshape", "b")
+        + layer("d", "Quiver", "c")
+        + layer("e", "ReLU", "x", more="relu_param { leak: 1 }")
+    )
+    found = [(problem.code, problem.place.line, problem.place.layer) for problem in refusal(tmp_path, net)]
+    assert found == [
+        ("unknown-layer", 2, "a"),
+        ("invalid-reshape", 4, "c"),
+        ("unknown-layer", 5, "d"),
+        ("unknown-field", 6, "e"),
+    ]
+
+
+def test_a_diagnostic_in_full(tmp_path):
+    net = source(1, 42) + 'layer {\n  name: "flat" type: "Reshape" bottom: "x" top: "y"\n'
+    (problem,) = refusal(tmp_path, net + "  reshape_param { shape { dim: -1 dim: -1 dim: 21 } }\n}")
+    assert str(problem).replace(str(tmp_path / "net.prototxt"), "net.prototxt").splitlines() == [
+        "error[invalid-reshape]: shape has 2 dimensions of -1, but only one can be inferred",
+        "  --> net.prototxt:4, layer `flat` (Reshape), field `reshape_param.shape`",
+        "   |",
+        " 4 |   reshape_param { shape { dim: -1 dim: -1 dim: 21 } }",
+        "   |                   ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^",
+        "   = note: input `x` has shape [1, 42]",
+        "   = help: give the other sizes, or use 0 to copy a size from the input",
+    ]

@@ -1,0 +1,101 @@
+"""Outputs appear whole or not at all, and harm nothing on the way."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import caffe_parser
+from caffe_parser.output import writing
+from tests.nets import TINY
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs nameless files and resource limits")
+
+
+@pytest.fixture(params=["nameless", "portable"])
+def _either_way(request, monkeypatch):
+    if request.param == "portable":
+        monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def write_pair(path, content, fail=False):
+    with writing(path) as output:
+        output.file.write(content)
+        output.side_file("data").write(content)
+        if fail:
+            raise KeyboardInterrupt
+
+
+@pytest.mark.usefixtures("_either_way")
+def test_a_failure_leaves_the_earlier_files_and_no_litter(tmp_path):
+    write_pair(tmp_path / "model", b"old")
+    for path in (tmp_path / "model", tmp_path / "new" / "folder" / "model"):
+        with pytest.raises(KeyboardInterrupt):
+            write_pair(path, b"new", fail=True)
+    assert contents(tmp_path) == {"model": b"old", "data": b"old"}
+
+
+@pytest.mark.usefixtures("_either_way")
+def test_a_failure_while_publishing_puts_the_earlier_file_back(tmp_path):
+    (tmp_path / "model").write_bytes(b"old")
+    (tmp_path / "data" / "mine").mkdir(parents=True)
+    with pytest.raises(caffe_parser.ConversionError, match="cannot-write"):
+        write_pair(tmp_path / "model", b"new")
+    assert (tmp_path / "model").read_bytes() == b"old"
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["data", "mine", "model"]
+
+
+def test_an_input_is_never_replaced_under_any_name(tmp_path):
+    net, weights = TINY.write(tmp_path)
+    (tmp_path / "alias.onnx").hardlink_to(weights)
+    before = contents(tmp_path)
+    for target in (weights, tmp_path / "alias.onnx"):
+        with pytest.raises(caffe_parser.ConversionError, match="one of the inputs"):
+            caffe_parser.convert(net, weights, target)
+    with pytest.raises(caffe_parser.ConversionError, match="one of the inputs"):
+        caffe_parser.save(caffe_parser.load(net, weights), tmp_path / "alias.onnx")
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [(".", "folder"), ("net.om", "compile"), ("net.prototxt/a.onnx", "cannot write")]
+)
+def test_a_name_that_cannot_be_the_output(tmp_path, name, words):
+    with pytest.raises(caffe_parser.ConversionError, match=words):
+        caffe_parser.convert(*TINY.write(tmp_path), tmp_path / name)
+
+
+@linux
+def test_a_kill_leaves_nothing(tmp_path):
+    program = (
+        "import os, pathlib, sys; from caffe_parser.output import writing\n"
+        "with writing(pathlib.Path(sys.argv[1])) as o: o.file.write(bytes(99999)); os.kill(os.getpid(), 9)"
+    )
+    assert subprocess.run([sys.executable, "-c", program, tmp_path / "model"]).returncode == -signal.SIGKILL
+    assert contents(tmp_path) == {}
+
+
+@linux
+def test_a_write_that_the_system_cuts_short(tmp_path):
+    """A limit on file size fails a write as a full disk does."""
+    import resource
+
+    files = TINY.write(tmp_path)
+    (tmp_path / "out.onnx").write_bytes(b"old")
+    before = contents(tmp_path)
+    done = subprocess.run(
+        [sys.executable, "-B", "-m", "caffe_parser", "convert", *files, "-o", tmp_path / "out.onnx"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)),
+        capture_output=True,
+        text=True,
+        cwd=Path(caffe_parser.__file__).parent.parent,
+    )
+    assert (done.returncode, done.stderr.partition(":")[0]) == (1, "error[cannot-write]")
+    assert contents(tmp_path) == before
