@@ -16,7 +16,8 @@ _same_op("Dropout", "Identity")
 
 @maps("BNLL")
 def softplus(g: OnnxBuilder, x: OnnxValue) -> OnnxValue:
-    return g.node("Softplus", x)
+    """In Caffe's own form, since OpenCV's Softplus overflows on large values."""
+    return g.node("Relu", x) + g.node("Softplus", g.node("Neg", g.node("Abs", x)))
 
 
 @maps("Mish")

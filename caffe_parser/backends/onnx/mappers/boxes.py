@@ -20,14 +20,14 @@ def cells(g: OnnxBuilder, feature_map: OnnxValue) -> OnnxValue:
 
 
 def survivors(
-    g: OnnxBuilder,
-    boxes: OnnxValue,
-    scores: OnnxValue,
-    most: Size,
-    iou_threshold: float,
-    score_threshold: float,
+    g: OnnxBuilder, boxes: OnnxValue, running: OnnxValue, k: Size, most: Size, iou_threshold: float
 ) -> tuple[OnnxValue, OnnxValue]:
-    """Suppression within each group of `boxes` (groups, k, 4): the group and the index of each box that stays."""
-    limits = g.vector([most]), g.const([min(iou_threshold, 1)]), g.const([score_threshold])
-    chosen = g.node("NonMaxSuppression", boxes, g.unsqueeze(scores, 1), *limits)
+    """Suppress within each group of `boxes` (groups, k, 4), which are in falling order of score.
+
+    Only those marked in `running` (groups, k) take part. Returns the group and the index of each that stays.
+    Ranks stand in for the scores: they have no ties, and none is negative, which OpenCV would refuse.
+    """
+    ranks = g.real(running) * g.real(k - g.arange(k))
+    limits = g.vector([most]), g.const([min(max(iou_threshold, 0), 1)]), g.const([0.5])
+    chosen = g.node("NonMaxSuppression", boxes, g.unsqueeze(ranks, 1), *limits)
     return g.gather(chosen, g.ints(0), 1), g.gather(chosen, g.ints(2), 1)

@@ -28,7 +28,11 @@ def _window(kernel: Sequence[object], strides: Ints, pads: Ints, dilations: Ints
 def convolution(
     g: OnnxBuilder, x: OnnxValue, filter: OnnxValue, bias: OnnxValue | None, *, groups: int, **window: Ints
 ) -> OnnxValue:
-    return g.node("Conv", x, filter, bias, group=groups, **_window(filter.shape[2:], **window))
+    attributes = _window(filter.shape[2:], **window)
+    if set(filter.shape[2:]) == {1} and any(window["pads"]):  # OpenCV 5.0 gets a padded 1x1 kernel wrong
+        del attributes["pads"]
+        x = g.pad(x, [0, 0, *window["pads"][::2]], [0, 0, *window["pads"][1::2]])
+    return g.node("Conv", x, filter, bias, group=groups, **attributes)
 
 
 @maps("Deconvolution", "DeconvolutionND", precision="half")

@@ -130,10 +130,11 @@ def _detections(
     low, high = halves(g, boxes, 2)
     upright = g.concat([low, g.node("Max", low, high)], 2)
 
-    kept, rest = g.full([batch * classes, k], LOWEST), best
+    kept, running = g.full([batch * classes, k], LOWEST), best > confidence_threshold
     if eta < 1:
-        kept, rest, iou_threshold = _adapt(g, upright, best, kept, k, confidence_threshold, iou_threshold, eta)
-    group, index = survivors(g, upright, rest, k if keep_top_k < 0 else keep_top_k, iou_threshold, confidence_threshold)
+        picked, running, iou_threshold = _adapt(g, upright, running, k, iou_threshold, eta)
+        kept = g.node("Where", picked, best, kept)
+    group, index = survivors(g, upright, running, k, k if keep_top_k < 0 else keep_top_k, iou_threshold)
     places = group * k + index
     kept = g.node("ScatterElements", g.reshape(kept, [-1]), places, g.gather(g.reshape(best, [-1]), places))
 
@@ -164,29 +165,21 @@ def _where(g: OnnxBuilder, truths: OnnxValue) -> OnnxValue:
 
 
 def _adapt(
-    g: OnnxBuilder,
-    boxes: OnnxValue,
-    scores: OnnxValue,
-    kept: OnnxValue,
-    k: Size,
-    floor: float,
-    threshold: float,
-    eta: float,
+    g: OnnxBuilder, boxes: OnnxValue, running: OnnxValue, k: Size, threshold: float, eta: float
 ) -> tuple[OnnxValue, OnnxValue, float]:
     """Keep boxes one by one while each lowers the threshold, which ends at 0.5.
 
-    Returns the scores of those kept, the scores still in the running, and the threshold for them.
+    Returns which were kept, which are still in the running, and the threshold for those.
     """
     low, high = halves(g, boxes, 2)
     area = g.reduce("ReduceProd", high - low, [2], keepdims=False)
-    order, running, worst = g.arange(k), scores > floor, area * 0
+    order, kept, worst = g.arange(k), running & ~running, g.real(running) * 0
     for _ in range(_MOST_ADAPTIVE_STEPS):
         eligible = running & ~(worst > threshold)
         if threshold <= 0.5:
-            return kept, g.node("Where", eligible, scores, LOWEST), threshold
+            return kept, eligible, threshold
         first = g.node("ArgMax", g.real(eligible), axis=1)
-        picked = g.node("Equal", order, first) & eligible
-        kept = g.node("Where", picked, scores, kept)
+        kept = kept | (g.node("Equal", order, first) & eligible)
         running = running & (order > first) & (g.reduce("ReduceMax", g.real(eligible), [1]) > 0)
         box = g.node("GatherElements", boxes, g.unsqueeze(first, 2) + g.ints([0] * 4), axis=1)
         near, far = halves(g, box, 2)

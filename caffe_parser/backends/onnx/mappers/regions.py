@@ -47,9 +47,8 @@ def region_proposal(
     scores, order = g.top_k(scores, k, 0)
     low, high = g.gather(low, order), g.gather(high, order)
     pixels = g.unsqueeze(g.concat([low, high + 1], 1), 0)
-    _, kept = survivors(
-        g, pixels, g.unsqueeze(scores, 0), post_nms_topn if post_nms_topn > 0 else k, iou_threshold, LOWEST
-    )
+    most = post_nms_topn if post_nms_topn > 0 else k
+    _, kept = survivors(g, pixels, g.unsqueeze(scores, 0) > LOWEST, k, most, iou_threshold)
     boxes = g.gather(g.concat([low, high], 1), kept)
     return [g.pad(boxes, [0, 1], [0, 0]), g.unsqueeze(g.gather(scores, kept), 1)]
 
