@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from caffe_parser.frontend.builder import OpBuilder
     from caffe_parser.frontend.parameters import Blob
     from caffe_parser.frontend.registry import parses
-    from caffe_parser.graph import ComputeGraph, Value, defines
+    from caffe_parser.graph import ComputeGraph, Shape, Value, defines
     from caffe_parser.kernels import computes
     from caffe_parser.service.compile import compile
     from caffe_parser.verify.reference import run
@@ -25,6 +25,7 @@ _HOMES = {
     "OnnxBuilder": "backends.onnx.builder",
     "OnnxValue": "backends.onnx.builder",
     "OpBuilder": "frontend.builder",
+    "Shape": "graph",
     "Value": "graph",
     "compile": "service.compile",
     "computes": "kernels",
@@ -47,6 +48,7 @@ __all__ = [
     "OnnxBuilder",
     "OnnxValue",
     "OpBuilder",
+    "Shape",
     "Value",
     "__version__",
     "compile",

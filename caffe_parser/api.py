@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from caffe_parser.backends import Progress
 from caffe_parser.backends.onnx import onnx_model, write_onnx
 from caffe_parser.diagnostics import ConversionError, file_error
-from caffe_parser.frontend import import_net
 from caffe_parser.frontend.parameters import naming_every_bad_blob
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
 from caffe_parser.output import check_target, writing
 from caffe_parser.passes import optimized
+from caffe_parser.plugins import import_with_plugins
 from caffe_parser.summary import Summary
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def to_onnx(graph: ComputeGraph, **options: Any) -> onnx.ModelProto:
     """The model that `save` would write, in memory."""
     chosen = Options.read(options, "save")
     with naming_every_bad_blob(graph):
-        return onnx_model(_prepared(graph, chosen), chosen)
+        return onnx_model(prepared(graph, chosen), chosen)
 
 
 def convert(
@@ -61,7 +61,7 @@ def convert(
 
 
 def _load(net: File, weights: File | None, options: Options) -> ComputeGraph:
-    imported = import_net(Path(net), None if weights is None else Path(weights), options)
+    imported = import_with_plugins(Path(net), None if weights is None else Path(weights), options)
     if imported.problems:
         raise ConversionError(*imported.problems)
     return imported.graph
@@ -74,8 +74,15 @@ def _target(path: File) -> Path:
     return Path(path)
 
 
-def _prepared(graph: ComputeGraph, options: Options) -> ComputeGraph:
-    return graph if options.no_optimize else optimized(graph)
+def prepared(graph: ComputeGraph, options: Options) -> ComputeGraph:
+    """The graph as the back ends get it."""
+    dump = None
+    if options.dump_passes:
+        from caffe_parser.dumps import step_dumper
+
+        dump = step_dumper(options.dump_passes)
+        dump("imported", graph)
+    return graph if options.no_optimize else optimized(graph, dump)
 
 
 def _is_air(path: Path) -> bool:
@@ -89,9 +96,9 @@ def _save(
         if _is_air(path):
             from caffe_parser.backends.air import write_air
 
-            written = write_air(_prepared(graph, options), output, options, progress)
+            written = write_air(prepared(graph, options), output, options, progress)
         else:
-            written = write_onnx(_prepared(graph, options), output, options, progress)
+            written = write_onnx(prepared(graph, options), output, options, progress)
         size, report = output.size(), None
         if verify:
             from caffe_parser.verify import verify_model

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from caffe_parser import limits
 from caffe_parser._generated.caffe_pb2 import LayerParameter
 from caffe_parser.graph import Value
+from caffe_parser.graph.registry import Registry
 
 if TYPE_CHECKING:
     from caffe_parser.frontend.builder import OpBuilder
+    from caffe_parser.frontend.fork import Fork
 
 Tops = Value | Sequence[Value | None]
 Parse = TypeVar("Parse", bound=Callable[[Any, "OpBuilder"], Tops])
@@ -20,7 +22,7 @@ Parse = TypeVar("Parse", bound=Callable[[Any, "OpBuilder"], Tops])
 MANY = limits.LAYER_BLOBS
 STOCK = "BVLC"
 
-_PARSERS: dict[str, Parser] = {}
+PARSERS: Registry[Parser] = Registry()
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,9 @@ class Parser:
     in_place: bool
     origin: str
     dialects: Mapping[str, str]
+    experimental: bool = False
+    fork: Fork | None = None  # the schema that it reads layers in, where that is not ours
+    reads_text: bool = False  # it is given the Layer, and takes whatever fields are written there
 
 
 def parses(
@@ -41,22 +46,26 @@ def parses(
     in_place: bool = True,
     origin: str = STOCK,
     dialects: Mapping[str, str] | None = None,
+    experimental: bool = False,
 ) -> Callable[[Parse], Parse]:
     """Register `parse(layer, op)`, which adds a layer's ops through `op` and returns its tops.
 
     `bottoms` and `tops` are counts, or (least, most). `in_place=False` marks a layer that Caffe cannot run
     in place. `origin` names the fork that has it, and `dialects` the meanings that forks give it.
+    `experimental` marks a parser that has not been held to Caffe's outputs.
     A Python layer's type is `Python:module.Class`.
     """
+    if not types or not all(isinstance(name, str) for name in types):
+        raise TypeError('@parses takes the layer\'s type, as in @parses("MyLayer")')
 
     def counts(count: int | tuple[int, int]) -> range:
         return range(count, count + 1) if isinstance(count, int) else range(count[0], count[1] + 1)
 
     def register(parse: Parse) -> Parse:
         for name in types:
-            if name in _PARSERS:
-                raise ValueError(f"the layer type `{name}` already has a parser")
-            _PARSERS[name] = Parser(name, parse, counts(bottoms), counts(tops), in_place, origin, dialects or {})
+            table = PARSERS.table_for(f"a parser for the layer type `{name}`", name in PARSERS.built_in)
+            meanings = dict(dialects or {})
+            table[name] = Parser(name, parse, counts(bottoms), counts(tops), in_place, origin, meanings, experimental)
         return parse
 
     return register
@@ -69,15 +78,15 @@ def type_of(layer: LayerParameter) -> str:
 
 
 def parser_for(layer: LayerParameter) -> Parser | None:
-    return _PARSERS.get(type_of(layer)) or (_PARSERS["Data"] if is_data(layer) else None)
+    return PARSERS.get(type_of(layer)) or (PARSERS.built_in["Data"] if is_data(layer) else None)
 
 
 def parsers() -> list[Parser]:
-    return sorted(_PARSERS.values(), key=lambda parser: parser.type.casefold())
+    return sorted(PARSERS.entries().values(), key=lambda parser: parser.type.casefold())
 
 
 def is_known(layer: LayerParameter) -> bool:
-    return type_of(layer) in _PARSERS
+    return PARSERS.get(type_of(layer)) is not None
 
 
 def is_data(layer: LayerParameter) -> bool:
@@ -87,4 +96,4 @@ def is_data(layer: LayerParameter) -> bool:
 
 def is_training_only(layer_type: str) -> bool:
     """Whether the layer only scores a result against labels."""
-    return layer_type not in _PARSERS and bool(re.search("(Loss|Accuracy|Evaluate)$", layer_type))
+    return PARSERS.get(layer_type) is None and bool(re.search("(Loss|Accuracy|Evaluate)$", layer_type))

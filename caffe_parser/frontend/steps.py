@@ -7,13 +7,16 @@ from dataclasses import dataclass
 
 from caffe_parser.diagnostics import Diagnostic, LayerError, did_you_mean
 from caffe_parser.frontend.builder import Context, OpBuilder
+from caffe_parser.frontend.fork import ForkOpBuilder
 from caffe_parser.frontend.prototxt import Layer
+from caffe_parser.frontend.prototxt.source import Entry, Fault
 from caffe_parser.frontend.registry import Parser, is_data, parser_for, parsers, type_of
 from caffe_parser.frontend.wiring import Step, Wiring
 from caffe_parser.graph import Node, ShapeUnknown, Tensor, Value
 
 # The types of stand-ins: for a layer with no parser, for one with a fault, and for one that follows either.
 UNSUPPORTED, FAULTY, UNCHECKED = "Unsupported", "Faulty", "Unchecked"
+STAND_INS = (UNSUPPORTED, FAULTY, UNCHECKED)
 
 _MOST_SUGGESTIONS = 100
 
@@ -29,7 +32,8 @@ class ImportedLayer:
 
 def import_step(context: Context, step: Step, wiring: Wiring) -> ImportedLayer:
     parser = parser_for(step.layer.param)
-    op = OpBuilder(context, step, parser.dialects if parser else {})
+    fork = parser.fork if parser else None
+    op = (ForkOpBuilder if fork else OpBuilder)(context, step, parser.dialects if parser else {})
     problems: list[Diagnostic] = []
     tops = None
     try:
@@ -38,9 +42,10 @@ def import_step(context: Context, step: Step, wiring: Wiring) -> ImportedLayer:
         elif parser is None and _is_replaced_by_inputs(context, step):
             tops = [op.input(index, None) for index in range(len(step.tops))]
         else:
-            problems += _problems(context, step, parser)
+            entry = _entry_for(parser, step.layer)
+            problems += _problems(context, step, parser, entry.faults)
             if parser and not problems and all(fault.code != "syntax" for fault in step.layer.faults):
-                tops = _parse(op, step, parser)
+                tops = _parse(op, step, parser, entry)
     except LayerError as error:
         problems.append(op.diagnostic(error))
     except ShapeUnknown:
@@ -59,7 +64,15 @@ def _is_replaced_by_inputs(context: Context, step: Step) -> bool:
     return not step.layer.param.bottom and all(needed)
 
 
-def _problems(context: Context, step: Step, parser: Parser | None) -> Iterator[Diagnostic]:
+def _entry_for(parser: Parser | None, layer: Layer) -> Entry:
+    """The message that the parser is given, and what in the layer's text that message fails to hold."""
+    if parser and parser.fork and (entry := parser.fork.read(layer)):
+        return entry
+    faults = [] if parser and parser.reads_text else layer.faults
+    return Entry(layer.entry.source, layer.param, layer.entry.span, faults=faults)
+
+
+def _problems(context: Context, step: Step, parser: Parser | None, faults: Sequence[Fault]) -> Iterator[Diagnostic]:
     layer, param = step.layer, step.layer.param
     yield from map(layer.diagnostic, step.errors)
     if parser is None:
@@ -67,7 +80,7 @@ def _problems(context: Context, step: Step, parser: Parser | None) -> Iterator[D
         return
     # All that a data layer says is about a data set, so a fork's fields there cannot matter.
     harmless = ("syntax", "unknown-field") if is_data(param) and param.type != "DummyData" else ("syntax",)
-    yield from (layer.diagnostic(fault) for fault in layer.faults if fault.code not in harmless)
+    yield from (layer.diagnostic(fault) for fault in faults if fault.code not in harmless)
     for kind, names, counts in (("bottom", param.bottom, parser.bottoms), ("top", param.top, parser.tops)):
         if len(names) not in counts:
             wanted = f"{counts[0]}" if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
@@ -100,8 +113,10 @@ def _unknown_type(layer: Layer, suggest: bool) -> Diagnostic:
     return layer.diagnostic(error, *[f"it has the unknown {', '.join(fields)}"] * bool(fields))
 
 
-def _parse(op: OpBuilder, step: Step, parser: Parser) -> list[Value | None]:
-    result = parser.parse(step.layer.param, op)
+def _parse(op: OpBuilder, step: Step, parser: Parser, entry: Entry) -> list[Value | None]:
+    if parser.experimental:
+        op.note("its parser is experimental, so compare the results with Caffe's")
+    result = parser.parse(step.layer if parser.reads_text else entry.message, op)
     tops: list[Value | None] = [result] if isinstance(result, Value) else list(result)
     if len(tops) < len(step.tops):
         raise LayerError(f"the layer has {len(step.tops)} tops, but gives {len(tops)}", field="top")

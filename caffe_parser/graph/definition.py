@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from caffe_parser.diagnostics import did_you_mean
+from caffe_parser.graph.registry import Registry
 from caffe_parser.graph.shape import Shape
 
 Ints = tuple[int, ...]
@@ -18,7 +19,7 @@ Rule = TypeVar("Rule", bound=Callable[..., Shape | list[Shape]])
 Item = TypeVar("Item")
 
 _REQUIRED = inspect.Parameter.empty
-_DEFINITIONS: dict[str, OpDefinition] = {}
+DEFINITIONS: Registry[OpDefinition] = Registry()
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class OpDefinition:
         return tuple(
             Port(p.name.rstrip("_"), optional=type(None) in get_args(hint), dynamic=p.kind is p.VAR_POSITIONAL)
             for p, hint in self._parameters
-            if p.kind is not p.KEYWORD_ONLY
+            if p.kind not in (p.KEYWORD_ONLY, p.VAR_KEYWORD)
         )
 
     @cached_property
@@ -68,10 +69,11 @@ class OpDefinition:
         return bound
 
     def bind_attributes(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Every attribute as a plain value of its type, defaults included."""
-        for name in given.keys() - self.attributes.keys():
+        """Every attribute as a plain value of its type, defaults included. A rule with `**` takes any others."""
+        bound = {name: value for name, value in given.items() if name not in self.attributes}
+        if bound and not any(p.kind is p.VAR_KEYWORD for p, _ in self._parameters):
+            name = next(iter(bound))
             raise TypeError(f"{self.type} has no attribute `{name}`; {did_you_mean(name, self.attributes)}")
-        bound = {}
         for name, (kind, default) in self.attributes.items():
             if (value := given.get(name, default)) is _REQUIRED:
                 raise TypeError(f"{self.type} needs its attribute `{name}`")
@@ -118,19 +120,18 @@ def defines(
 
     def register(rule: Rule) -> Rule:
         for op_type in types:
-            if op_type in _DEFINITIONS:
-                raise ValueError(f"the op `{op_type}` is already defined")
-            _DEFINITIONS[op_type] = OpDefinition(op_type, rule, tuple(outputs), tuple(shape_only), cost)
+            table = DEFINITIONS.table_for(f"a definition of the op `{op_type}`", op_type in DEFINITIONS.built_in)
+            table[op_type] = OpDefinition(op_type, rule, tuple(outputs), tuple(shape_only), cost)
         return rule
 
     return register
 
 
 def definition_of(op_type: str) -> OpDefinition:
-    if op_type not in _DEFINITIONS:
-        raise TypeError(f"no op `{op_type}` is defined; {did_you_mean(op_type, _DEFINITIONS)}")
-    return _DEFINITIONS[op_type]
+    if (definition := DEFINITIONS.get(op_type)) is None:
+        raise TypeError(f"no op `{op_type}` is defined; {did_you_mean(op_type, DEFINITIONS.entries())}")
+    return definition
 
 
 def definitions() -> list[OpDefinition]:
-    return list(_DEFINITIONS.values())
+    return list(DEFINITIONS.entries().values())

@@ -5,11 +5,13 @@ from typing import TypeVar
 
 import numpy as np
 
+from caffe_parser.diagnostics import ConversionError, LayerError
 from caffe_parser.graph import Array, Node
+from caffe_parser.graph.registry import Registry
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Array | Sequence[Array]])
 
-_KERNELS: dict[str, Callable[..., Array | Sequence[Array]]] = {}
+KERNELS: Registry[Callable[..., Array | Sequence[Array]]] = Registry()
 
 
 def computes(*op_types: str) -> Callable[[Kernel], Kernel]:
@@ -17,20 +19,24 @@ def computes(*op_types: str) -> Callable[[Kernel], Kernel]:
 
     def register(kernel: Kernel) -> Kernel:
         for op_type in op_types:
-            if op_type in _KERNELS:
-                raise ValueError(f"the op `{op_type}` already has a kernel")
-            _KERNELS[op_type] = kernel
+            KERNELS.table_for(f"a kernel for the op `{op_type}`", op_type in KERNELS.built_in)[op_type] = kernel
         return kernel
 
     return register
 
 
 def has_kernel(op_type: str) -> bool:
-    return op_type in _KERNELS
+    return KERNELS.get(op_type) is not None
 
 
 def compute(node: Node, inputs: Sequence[Array | None]) -> list[Array]:
     """The node's outputs, from an array for each connected port. Like Caffe, it lets infinities arise."""
     with np.errstate(all="ignore"):
-        result = _KERNELS[node.type](*inputs, **node.attrs)
+        try:
+            if (kernel := KERNELS.get(node.type)) is None:
+                help = "register one with @computes in a plugin, or end the net earlier with --outputs"
+                raise LayerError(f"the op `{node.type}` has no NumPy kernel", code="no-kernel", help=help)
+            result = kernel(*inputs, **node.attrs)
+        except LayerError as error:
+            raise ConversionError(error.at(node.place)) from None
         return [np.asarray(array, np.float32) for array in (result if isinstance(result, list | tuple) else [result])]

@@ -53,6 +53,7 @@ class OnnxNode:
     inputs: Sequence[OnnxValue | None]
     outputs: Sequence[OnnxValue]
     attributes: dict[str, Any]
+    domain: str = ""
 
 
 class Emitter:
@@ -63,6 +64,11 @@ class Emitter:
         self._scope = ""
         self._small: dict[tuple[object, ...], OnnxValue] = {}
         self._casts: dict[tuple[OnnxValue, np.dtype[Any]], OnnxValue] = {}
+
+    @property
+    def scope(self) -> str:
+        """The name of the op being mapped."""
+        return self._scope
 
     def begin(self, name: str, output_shapes: Sequence[Shape] = ()) -> None:
         """What follows is named after this op of the compute graph."""

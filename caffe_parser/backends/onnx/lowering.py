@@ -18,6 +18,7 @@ class Lowered:
     nodes: list[OnnxNode]
     inputs: dict[str, OnnxValue]
     outputs: dict[str, OnnxValue]
+    problems: list[Diagnostic] = field(default_factory=list)
     too_new: list[Node] = field(default_factory=list)  # ops that this opset cannot express
     kept_full: list[Node] = field(default_factory=list)  # ops whose constants do not fit in float16
 
@@ -29,15 +30,22 @@ def lower(graph: ComputeGraph, opset: int, fp16: bool) -> Lowered:
         layers = quoted(dict.fromkeys(node.place.layer for node in lowered.too_new), 30)
         message = f"opset {opset} cannot express {layers}"
         help = f"use --opset {lowest}, the lowest that serves every layer"
-        raise ConversionError(Diagnostic("opset-too-low", message, first, help))
+        lowered.problems.append(Diagnostic("opset-too-low", message, first, help))
+    if lowered.problems:
+        raise ConversionError(*lowered.problems)
     return lowered
 
 
 def lowest_opset(graph: ComputeGraph, start: int = OPSETS[0]) -> int:
-    for opset in range(start, OPSETS[-1]):
-        if not _Lowering(graph, opset, fp16=False).run().too_new:
-            return opset
-    return OPSETS[-1]
+    """The first opset that serves every op. If some op fails at them all, the first that is not too low."""
+    high_enough = []
+    for opset in range(start, OPSETS[-1] + 1):
+        lowered = _Lowering(graph, opset, fp16=False).run()
+        if not lowered.too_new:
+            if not lowered.problems:  # a plugin's mapper may be written for the later form of an ONNX op
+                return opset
+            high_enough.append(opset)
+    return min(high_enough, default=OPSETS[-1])
 
 
 class _Lowering:
@@ -47,7 +55,6 @@ class _Lowering:
         self.result = Lowered(self.g.emitted, {name: self.values[x] for name, x in graph.inputs.items()}, {})
 
     def run(self) -> Lowered:
-        problems = []
         for node in self.graph.nodes:
             if node.type == "Const":
                 self.values[node.output] = self.g.const(node.attrs["value"], name=node.output.name)
@@ -58,10 +65,8 @@ class _Lowering:
                 except OpsetTooLow:
                     self.result.too_new.append(node)
                 except LayerError as error:
-                    problems.append(error.at(node.place))
+                    self.result.problems.append(error.at(node.place))
                 self._bind(node, [OnnxValue(self.g, FLOAT, "") for _ in node.outputs])
-        if problems:
-            raise ConversionError(*problems)
         for name, value in self.graph.outputs.items():
             self.result.outputs[name] = self._output(name, value)
         return self.result

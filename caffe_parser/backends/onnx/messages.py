@@ -14,13 +14,15 @@ from caffe_parser.backends.onnx.value import OnnxValue
 from caffe_parser.graph import ComputeGraph, Names, Tensor
 from caffe_parser.version import __version__
 
+CUSTOM_DOMAIN = "caffe_parser.custom"
+
 
 def model_message(opset: int, metadata: dict[str, str]) -> onnx.ModelProto:
     """A model with no graph yet. Its IR version is the lowest possible, so that old runtimes load it."""
     imports = [helper.make_opsetid("", opset)]
     return onnx.ModelProto(
         ir_version=max(helper.find_min_ir_version_for(imports), 4),
-        opset_import=imports,
+        opset_import=imports + [helper.make_opsetid(CUSTOM_DOMAIN, 1)] * ("custom_op" in metadata),
         producer_name="caffe-parser",
         producer_version=__version__,
         metadata_props=[
@@ -58,6 +60,13 @@ def graph_message(graph: ComputeGraph, lowered: Lowered) -> tuple[onnx.GraphProt
             output=list(map(name_of, node.outputs)),
         )
         added.attribute.extend(helper.make_attribute(key, value) for key, value in node.attributes.items())
+        if node.domain:  # ONNX cannot infer these shapes, and later nodes' depend on them
+            added.domain = node.domain
+            message.value_info.extend(
+                helper.make_tensor_value_info(names[x], onnx.TensorProto.FLOAT, x.known_shape)
+                for x in node.outputs
+                if names[x] not in lowered.outputs
+            )
     for infos, values in ((message.input, graph.inputs), (message.output, graph.outputs)):
         infos.extend(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, x.shape) for name, x in values.items())
     return message, initializers

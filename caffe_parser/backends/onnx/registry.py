@@ -1,11 +1,11 @@
 """The ONNX mappers, by op and opset."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from caffe_parser.backends.onnx.value import OnnxValue
+from caffe_parser.graph.registry import Registry
 from caffe_parser.options import OPSETS
 
 Map = TypeVar("Map", bound=Callable[..., OnnxValue | Sequence[OnnxValue]])
@@ -19,7 +19,7 @@ class Mapper:
     indices: tuple[str, ...]
 
 
-_MAPPERS: dict[str, dict[int, Mapper]] = defaultdict(dict)
+MAPPERS: Registry[dict[int, Mapper]] = Registry()
 
 
 def maps(
@@ -31,11 +31,14 @@ def maps(
     its inputs already are. The ports named in `indices` stay float32 regardless.
     """
 
+    if since > OPSETS[-1]:
+        raise ValueError(f"opset {since} is past the last one, {OPSETS[-1]}")
+
     def register(function: Map) -> Map:
         for op_type in op_types:
-            if since in _MAPPERS[op_type]:
-                raise ValueError(f"the op `{op_type}` already has a mapper from opset {since}")
-            _MAPPERS[op_type][since] = Mapper(function, precision, tuple(indices))
+            what = f"a mapper for the op `{op_type}` at opset {since}"
+            table = MAPPERS.table_for(what, since in mappers_of(op_type))
+            table.setdefault(op_type, {})[since] = Mapper(function, precision, tuple(indices))
         return function
 
     return register
@@ -43,4 +46,4 @@ def maps(
 
 def mappers_of(op_type: str) -> dict[int, Mapper]:
     """The op's mappers, by the opset that each serves from."""
-    return _MAPPERS.get(op_type, {})
+    return MAPPERS.get(op_type) or {}

@@ -1,0 +1,47 @@
+"""What each layer learns and computes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from caffe_parser.diagnostics import ConversionError, LayerError
+from caffe_parser.frontend.registry import type_of
+from caffe_parser.frontend.steps import ImportedLayer
+from caffe_parser.graph import Node, Shape, definition_of
+from caffe_parser.graph.shape import static
+
+
+@dataclass(frozen=True)
+class LayerCost:
+    name: str
+    type: str
+    line: int
+    outputs: dict[str, Shape]
+    parameters: int  # a shared blob counts for the first layer that has it
+    multiply_adds: int | None  # None where a size is dynamic
+
+
+def layer_costs(layers: Iterable[ImportedLayer]) -> Iterator[LayerCost]:
+    shared: set[str] = set()
+    for imported in layers:
+        layer, parameters = imported.layer, 0
+        for index, tensor in enumerate(imported.learned):
+            key = layer.param.param[index].name if index < len(layer.param.param) else ""
+            parameters += 0 if key and key in shared else tensor.size
+            shared.add(key)
+        costs = list(map(_multiply_adds, imported.nodes))
+        outputs = {name: top.shape for name, top in zip(layer.param.top, imported.tops, strict=True) if top}
+        total = None if None in costs else sum(filter(None, costs))
+        yield LayerCost(layer.name, type_of(layer.param), layer.place.line, outputs, parameters, total)
+
+
+def _multiply_adds(node: Node) -> int | None:
+    if (cost := definition_of(node.type).cost) is None:
+        return 0
+    if any(static(value.shape) is None for value in (node.output, *node.operands)):
+        return None
+    try:
+        return cost(node.output.shape, *(x.shape if x else None for x in node.inputs.values()))
+    except LayerError as error:
+        raise ConversionError(error.at(node.place)) from None

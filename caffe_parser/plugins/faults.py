@@ -1,0 +1,85 @@
+"""A plugin's faults, placed in the plugin's own file."""
+
+from __future__ import annotations
+
+import inspect
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from caffe_parser.backends.onnx.emitter import NeedsFullPrecision, OpsetTooLow
+from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, Place
+from caffe_parser.graph import ShapeUnknown
+
+HELP = "correct the plugin, or tell its author; docs/own-layers.md describes what it must do"
+
+_PACKAGE = Path(__file__).parent.parent
+_SIGNALS = (LayerError, ConversionError, ShapeUnknown, OpsetTooLow, NeedsFullPrecision)  # raised on purpose
+
+
+class BadResult(Exception):
+    """A plugin's function ran to its end, but what it gave is of no use."""
+
+
+class PluginFault(LayerError):
+    def __init__(self, message: str, source: Place) -> None:
+        super().__init__(message, code="plugin-fault", help=HELP)
+        self.source = source
+
+    def at(self, place: Place, notes: Iterable[str] = ()) -> Diagnostic:
+        source = replace(self.source, layer=place.layer, layer_type=place.layer_type)
+        return super().at(source, [f"the layer is at {place.file}:{place.line}", *notes])
+
+
+@contextmanager
+def blaming(function: Callable[..., Any], role: str) -> Iterator[None]:
+    """Around a call of a plugin's function, and the checks of its result."""
+    try:
+        yield
+    except _SIGNALS:
+        raise
+    except BadResult as error:
+        raise PluginFault(f"the plugin's {role} {error}", place_of(function)) from error
+    except (Exception, SystemExit) as error:
+        message = f"the plugin's {role} failed: {described(error)}"
+        raise PluginFault(message, place_in_plugin(error) or place_of(function)) from error
+
+
+def described(error: BaseException) -> str:
+    text = (error.msg if isinstance(error, SyntaxError) else str(error)).strip("; ")
+    return type(error).__name__ + (f": {text[:500]}" if text else "")
+
+
+def place_in_plugin(error: BaseException) -> Place | None:
+    """The last line that ran in the plugin's folder. Lines of the libraries that it calls would mislead."""
+    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    if isinstance(error, SystemExit) and _is_ours(frames[-1][0]):
+        raise error  # the command was told to stop
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        frames.append((error.filename, error.lineno))
+    foreign = [(file, line) for file, line in frames if not _is_ours(file)]
+    own = [(file, line) for file, line in foreign if Path(file).parent == Path(foreign[0][0]).parent]
+    return _place(*own[-1]) if own else None
+
+
+def place_of(function: Callable[..., Any]) -> Place:
+    inner = inspect.unwrap(getattr(function, "func", function))  # through `partial` and `wraps`
+    code = getattr(inner, "__code__", None) or getattr(type(inner).__call__, "__code__", None)
+    return _place(code.co_filename, code.co_firstlineno) if code else Place()
+
+
+def _is_ours(file: str) -> bool:
+    """Or Python's own machinery, which stands between us and the plugin."""
+    path = Path(file)
+    is_machinery = file.startswith("<") or path.name == "contextlib.py" or path.parent.name == "importlib"
+    return is_machinery or _PACKAGE in path.parents
+
+
+def _place(file: str, line: int) -> Place:
+    text = ""
+    with suppress(OSError, IndexError):
+        text = Path(file).read_text(encoding="utf-8-sig", errors="replace").split("\n")[line - 1].rstrip()
+    return Place(file, line, text=text, column=len(text) - len(text.lstrip()), width=len(text.strip()))
