@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from numpy.typing import ArrayLike
 
 from caffe_parser import kernels
-from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError
+from caffe_parser.diagnostics import ConversionError, Diagnostic
 from caffe_parser.graph import Array, ComputeGraph, Node, Value
 from caffe_parser.verify.inputs import checked_inputs
 
@@ -69,8 +69,6 @@ def array_of(value: Value, arrays: Mapping[Value, Array]) -> Array:
 def _computed(node: Node, arrays: Mapping[Value, Array]) -> list[Array]:
     try:
         return kernels.compute(node, [array_of(value, arrays) if value else None for value in node.inputs.values()])
-    except LayerError as error:
-        raise ConversionError(error.at(node.place)) from None
     except MemoryError:
         message = "there is not enough memory to run this layer"
         raise ConversionError(Diagnostic("too-large", message, node.place, "use a smaller input")) from None

@@ -1,0 +1,32 @@
+"""What is held against the reference, and which of its arrays stand for which values of the graph."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from caffe_parser.graph import Array, Value
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An ONNX model's results, or the blobs that were saved from Caffe."""
+
+    subject: str  # for messages
+    arrays: Mapping[str, Array]
+    outputs: Mapping[str, str]  # for each output of the graph, its name among the arrays
+    tolerance: float
+    has_our_names: bool = False  # else a blob's name may stand for any version of it, or for something else
+
+
+def possible_names(value: Value, has_our_names: bool) -> list[str]:
+    """Other converters name a value after its blob, whichever version it is, or after its layer."""
+    layer = value.producer.place.layer
+    return (
+        [value.name] if has_our_names else [*dict.fromkeys([value.name, value.name.removesuffix(f"@{layer}"), layer])]
+    )
+
+
+def paired(ours: Collection[str], theirs: Collection[str]) -> dict[str, str]:
+    """Inputs or outputs go by name. If that leaves one on each side, they belong together."""
+    pairs = {name: name for name in ours if name in theirs}
+    left, right = ([name for name in side if name not in pairs] for side in (ours, theirs))
+    return pairs | {left[0]: right[0]} if len(left) == len(right) == 1 else pairs

@@ -1,0 +1,99 @@
+"""How far an array lies from the reference's: value by value, or as a set of rows."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from caffe_parser.graph import Array
+from caffe_parser.graph.shape import show
+
+_RECORD = 16  # a row with no more columns holds unlike things, such as a label, a score and pixels
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`wrong` of `count` values or rows are past the tolerance. `error` is a share of the largest value."""
+
+    error: float
+    cosine: float | None
+    wrong: int
+    count: int
+    unit: str = "values"
+    misfit: str = ""  # why the two cannot be compared at all
+
+    @classmethod
+    def of_misfit(cls, why: str) -> "Difference":
+        return cls(math.inf, None, 1, 1, misfit=why)
+
+    @classmethod
+    def of_shapes(cls, expected: tuple[int, ...], actual: tuple[int, ...]) -> "Difference":
+        return cls.of_misfit(f"the shape is {show(actual)} where {show(expected)} is expected")
+
+    def __str__(self) -> str:
+        cosine = "undefined" if self.cosine is None else f"{self.cosine:.6f}"
+        wrong = f", {self.wrong:,} of {self.count:,} {self.unit} differ" if self.wrong else ""
+        return self.misfit or f"error {self.error:.1e}, cosine {cosine}{wrong}"
+
+
+def of_values(expected: Array, actual: Array, tolerance: float, least_scale: float = 0.0) -> Difference:
+    """Where the reference is not finite it asks for nothing, since runtimes pass NaN on in different ways."""
+    if expected.shape != actual.shape:
+        return Difference.of_shapes(expected.shape, actual.shape)
+    expected, actual = expected.ravel(), actual.ravel()
+    if not math.isfinite(largest := _largest(expected)):
+        finite = np.isfinite(expected)
+        return of_values(expected[finite], actual[finite], tolerance, least_scale)
+    scale = max(largest, least_scale, float(np.finfo(np.float32).tiny))
+    with np.errstate(all="ignore"):
+        gaps = actual - expected
+        error = _largest(gaps) / scale
+        wrong = 0 if error <= tolerance else max(np.count_nonzero(~(np.abs(gaps) <= tolerance * scale)), 1)
+    return Difference(math.inf if math.isnan(error) else error, _cosine(expected, actual), int(wrong), expected.size)
+
+
+def of_rows(expected: Array, actual: Array, axis: int, tolerance: float) -> Difference:
+    """Each row along `axis` needs a partner of its own, in any place. The error is that of the pairs."""
+    others = np.delete(expected.shape, axis)
+    if expected.ndim != actual.ndim or (others != np.delete(actual.shape, axis)).any():
+        return Difference.of_shapes(expected.shape, actual.shape)
+    expected, actual = (np.moveaxis(x, axis, 0).reshape(x.shape[axis], others.prod()) for x in (expected, actual))
+    is_record, finite = expected.shape[1] <= _RECORD, np.isfinite(expected)
+    expected, actual = np.where(finite, expected, np.inf), np.where(np.isfinite(actual), actual, np.inf)
+    scales = np.abs(expected).max(0, initial=0, where=finite)
+    scales = np.maximum(scales, scales.max() * 1e-3 if is_record else scales.max()).clip(np.finfo(np.float32).tiny)
+    is_label = (expected == np.round(expected)).all(0) & is_record
+    allowed = np.where(is_label, np.minimum(tolerance * scales, 0.5), tolerance * scales)
+    pairs = _pairs(expected, actual, allowed)
+    close = of_values(expected[list(pairs)] / scales, actual[list(pairs.values())] / scales, tolerance, 1.0)
+    count = max(len(expected), len(actual))
+    return Difference(close.error if pairs or not count else math.inf, close.cosine, count - len(pairs), count, "rows")
+
+
+def _pairs(expected: Array, actual: Array, allowed: Array) -> dict[int, int]:
+    """For each expected row, the nearest free one. It is sought among those that are close in one column."""
+    key = max(range(min(expected.shape[1], _RECORD)), key=lambda column: len(np.unique(expected[:, column])))
+    order = np.argsort(actual[:, key])
+    starts = np.searchsorted(actual[order, key], expected[:, key] - allowed[key], "left")
+    stops = np.searchsorted(actual[order, key], expected[:, key] + allowed[key], "right")
+    pairs, is_free = {}, np.ones(len(actual), bool)
+    for index, row in enumerate(expected):
+        near = order[starts[index] : stops[index]]
+        near = near[is_free[near]]
+        with np.errstate(all="ignore"):
+            gaps = np.where(actual[near] == row, 0, np.abs(actual[near] - row) / allowed).max(1)
+        if (gaps <= 1).any():
+            pairs[index] = int(near[gaps.argmin()])
+            is_free[pairs[index]] = False
+    return pairs
+
+
+def _largest(x: Array) -> float:
+    return float(np.maximum(x.max(initial=0), -x.min(initial=0)))
+
+
+def _cosine(a: Array, b: Array) -> float | None:
+    with np.errstate(all="ignore"):
+        a, b = a.astype(np.float64), b.astype(np.float64)
+        cosine = float(a @ b / np.sqrt((a @ a) * (b @ b)))
+    return max(min(cosine, 1.0), -1.0) if math.isfinite(cosine) else None

@@ -1,0 +1,61 @@
+"""Whether an agreement means anything. A wrong model, too, can give zeros, or find nothing in noise."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from caffe_parser.graph import Array, Node, Value, definition_of
+from caffe_parser.verify.sensitive_ops import SORTING, is_discrete
+
+EMPTY, NOT_FINITE, ZERO, CUT_OFF = "empty", "not finite", "all zero", "independent of the input"
+_NO_SIGNAL = (EMPTY, NOT_FINITE, ZERO, CUT_OFF)
+_FEW = 32  # labels that could well agree by luck
+
+
+def data_operands(node: Node) -> list[Value]:
+    """The inputs whose values the node reads, but for its weights."""
+    shape_only = definition_of(node.type).shape_only if node.inputs else ()
+    return [value for port, value in node.inputs.items() if value and not value.constant and port not in shape_only]
+
+
+def weakness(value: Value, array: Array, tolerance: float, earlier: Mapping[Value, str]) -> str:
+    """Why the reference's `array` says little about the layers before it, or "" if it says much."""
+    node = value.producer
+    if not array.size or (node.type in SORTING and array.shape[-1] == 7 and (array[..., 1:] == -1).all()):
+        return EMPTY
+    low, high = float(array.min()), float(array.max())
+    if not np.isfinite([low, high]).all() and np.isfinite(array).mean() < 0.5:
+        return NOT_FINITE
+    if not (largest := max(high, -low)):
+        return ZERO
+    if (operands := data_operands(node)) and all(earlier.get(operand) in _NO_SIGNAL for operand in operands):
+        return CUT_OFF
+    if array.size > 1 and high - low <= 2 * tolerance * largest < np.inf:
+        return "constant"
+    if is_discrete(value) and node.type != "Threshold":
+        return "only a few labels" if array.size < _FEW else ""
+    if abs(largest - 1) < 0.01 or node.type == "Sigmoid":
+        # Small probabilities are no saturation, unless one value of each row has taken everything.
+        at_limit = np.abs(array - np.round(array)) < 0.01
+        return "saturated" if at_limit.mean() >= 0.99 else ""
+    return ""
+
+
+def unexamined(
+    output: Value, weaknesses: Mapping[Value, str], agreed: Collection[Value], has_our_names: bool
+) -> list[Node]:
+    """The layers with weights that lie between `output` and the nearest agreements that mean something."""
+    nodes, seen, pending = [], {output}, [output]
+    while pending:
+        value = pending.pop()
+        if value in agreed and not weaknesses.get(value):
+            continue
+        node, operands = value.producer, data_operands(value.producer)
+        if operands and any(x.constant and x.constant.dtype.kind == "f" for x in node.operands):
+            # What is missing from our own models was folded into a neighbour, and is compared with it.
+            is_hidden = value not in agreed and not has_our_names
+            if is_hidden or weaknesses.get(operands[0]) in (EMPTY, NOT_FINITE, ZERO):
+                nodes.append(node)
+        pending += [operand for operand in operands if operand not in seen]
+        seen.update(operands)
+    return nodes

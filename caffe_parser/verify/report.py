@@ -1,0 +1,107 @@
+"""The verdict, for people and for scripts."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from caffe_parser.diagnostics import Diagnostic, quoted
+from caffe_parser.verify.comparison import Comparison
+
+
+@dataclass(frozen=True)
+class Report:
+    inputs: Sequence[str]  # what each one was, in words
+    model: Comparison
+    caffe: Comparison | None = None  # of the reference with the blobs that were saved from Caffe
+    hints: Sequence[str] = ()  # on why the model may differ
+
+    @property
+    def _comparisons(self) -> list[Comparison]:
+        return [self.model, self.caffe] if self.caffe else [self.model]
+
+    @property
+    def verdict(self) -> str:
+        return min((each.verdict for each in self._comparisons), key=["failed", "inconclusive", "passed"].index)
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "passed"
+
+    def lines(self) -> list[str]:
+        lines = [f"verification {'is ' * (self.verdict == 'inconclusive')}{self.verdict}"]
+        lines += [f"  input   {text}" for text in self.inputs]
+        for each in self._comparisons:
+            lines.append(f"  {each.subject} against the reference: {each.compared} blobs agree to {each.tolerance:g}")
+            lines += [f"  output  {name}: {difference}" for name, difference in each.outputs.items()]
+            lines += [f"  note    {note}" for note in each.notes]
+            if each.mismatch:
+                lines.append(f"  first difference: layer `{each.mismatch.nodes[0].place.layer}`")
+        return lines
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """Why it did not pass."""
+        return [*self._problems(self.model), *(self._problems(self.caffe) if self.caffe else ())]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "passed": self.passed,
+            "verdict": self.verdict,
+            "inputs": list(self.inputs),
+            **_as_json(self.model),
+            "expected": {"verdict": self.caffe.verdict, **_as_json(self.caffe)} if self.caffe else None,
+        }
+
+    def _problems(self, comparison: Comparison) -> Iterator[Diagnostic]:
+        is_model = comparison is self.model
+        if mismatch := comparison.mismatch:
+            place = mismatch.nodes[0].place
+            layers = list(dict.fromkeys(node.place.layer for node in reversed(mismatch.nodes[1:])))
+            notes = [f"`{mismatch.name}`: {mismatch.difference}", *(self.hints if is_model else ())]
+            if len(layers) > 1:
+                notes.insert(1, f"nothing between them could be compared, so the cause lies in one of {quoted(layers)}")
+            yield Diagnostic(
+                "model-differs" if is_model else "expected-differs",
+                f"{comparison.subject} and the reference first differ at layer `{place.layer}`",
+                place,
+                "check that the model was made from these files, with these options"
+                if is_model
+                else "check that Caffe had these weights and inputs, and whether your fork changed this layer",
+                tuple(notes),
+            )
+        for name, (weakness, nodes) in comparison.unexamined.items():
+            layers = list(dict.fromkeys(node.place.layer for node in nodes))
+            yield Diagnostic(
+                "inconclusive",
+                f"`{name}` is {weakness} for this input, so {comparison.subject} could be wrong in {quoted(layers)}",
+                nodes[0].place,
+                "give `verify` a real input with --input"
+                if is_model
+                else "save the blobs of these layers too, or use an input that the net responds to",
+            )
+
+
+def _as_json(comparison: Comparison) -> dict[str, Any]:
+    mismatch = comparison.mismatch
+    return {
+        "tolerance": comparison.tolerance,
+        "blobs_agreed": comparison.compared,
+        "outputs": [
+            {
+                "name": name,
+                "error": difference.error if math.isfinite(difference.error) else None,
+                "cosine": difference.cosine,
+                "summary": str(difference),
+            }
+            for name, difference in comparison.outputs.items()
+        ],
+        "first_difference": mismatch
+        and {
+            "layer": mismatch.nodes[0].place.layer,
+            "line": mismatch.nodes[0].place.line,
+            "blob": mismatch.name,
+            "summary": str(mismatch.difference),
+        },
+        "unexamined": sorted({node.place.layer for _, nodes in comparison.unexamined.values() for node in nodes}),
+        "notes": list(comparison.notes),
+    }

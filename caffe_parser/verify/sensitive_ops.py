@@ -1,0 +1,25 @@
+"""The ops that can turn rounding in their inputs into a large difference, though nothing is wrong."""
+
+from caffe_parser.graph import Value
+
+# Their rows come in an order that a near-tie changes.
+SORTING = frozenset({"DetectionOutput", "RegionProposal"})
+
+# They give indices, or 0 and 1. For each, the port that holds them.
+_DISCRETE = {"ArgMax": "y", "ArgMaxFlat": "y", "MaxPoolWithMask": "mask", "Threshold": "y"}
+
+# Their outputs jump where an input crosses a border.
+JUMPING = frozenset(
+    {*SORTING, *_DISCRETE, "BatchReindex", "Embed", "Filter", "ReverseTime", "Unpooling"}
+    | {"PositionSensitivePooling", "ROIAlignAverage", "ROIAlignGrid", "ROIPooling"}
+)
+
+# Smooth, but as steep as their inputs are large or small.
+STEEP = frozenset({"Exp", "Log", "Sigmoid", "SoftmaxV2", "Tanh"})
+
+
+def is_discrete(value: Value) -> bool:
+    """Whether it must match exactly: an index that is off by one is a tiny share of the largest."""
+    node = value.producer
+    holds_values = node.type == "ArgMax" and node.attrs["out_max_val"]
+    return node.outputs.get(_DISCRETE.get(node.type, "")) is value and not holds_values
