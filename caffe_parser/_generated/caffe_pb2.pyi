@@ -492,6 +492,9 @@ class LayerParameter(google.protobuf.message.Message):
     SHUFFLE_CHANNEL_PARAM_FIELD_NUMBER: builtins.int
     TRANSPOSE_PARAM_FIELD_NUMBER: builtins.int
     UPSAMPLE_PARAM_FIELD_NUMBER: builtins.int
+    DENSEBLOCK_PARAM_FIELD_NUMBER: builtins.int
+    YOLO_DETECTION_OUTPUT_PARAM_FIELD_NUMBER: builtins.int
+    YOLOV3_DETECTION_OUTPUT_PARAM_FIELD_NUMBER: builtins.int
     name: builtins.str
     type: builtins.str
     phase: global___Phase.ValueType
@@ -668,6 +671,12 @@ class LayerParameter(google.protobuf.message.Message):
     def transpose_param(self) -> global___TransposeParameter: ...
     @property
     def upsample_param(self) -> global___UpsampleParameter: ...
+    @property
+    def denseblock_param(self) -> global___DenseBlockParameter: ...
+    @property
+    def yolo_detection_output_param(self) -> global___YoloDetectionOutputParameter: ...
+    @property
+    def yolov3_detection_output_param(self) -> global___Yolov3DetectionOutputParameter: ...
     def __init__(
         self,
         *,
@@ -760,9 +769,12 @@ class LayerParameter(google.protobuf.message.Message):
         shuffle_channel_param: global___ShuffleChannelParameter | None = ...,
         transpose_param: global___TransposeParameter | None = ...,
         upsample_param: global___UpsampleParameter | None = ...,
+        denseblock_param: global___DenseBlockParameter | None = ...,
+        yolo_detection_output_param: global___YoloDetectionOutputParameter | None = ...,
+        yolov3_detection_output_param: global___Yolov3DetectionOutputParameter | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["accuracy_param", b"accuracy_param", "argmax_param", b"argmax_param", "backward_math", b"backward_math", "backward_type", b"backward_type", "batch_norm_param", b"batch_norm_param", "bias_param", b"bias_param", "bn_param", b"bn_param", "clip_param", b"clip_param", "concat_param", b"concat_param", "continuation_indicator_param", b"continuation_indicator_param", "contrastive_loss_param", b"contrastive_loss_param", "convolution_param", b"convolution_param", "crop_param", b"crop_param", "ctc_decoder_param", b"ctc_decoder_param", "cudnn_math_override", b"cudnn_math_override", "data_param", b"data_param", "debug", b"debug", "detection_output_param", b"detection_output_param", "dropout_param", b"dropout_param", "dummy_data_param", b"dummy_data_param", "eltwise_param", b"eltwise_param", "elu_param", b"elu_param", "embed_param", b"embed_param", "engine", b"engine", "exp_param", b"exp_param", "flatten_param", b"flatten_param", "forward_math", b"forward_math", "forward_type", b"forward_type", "hardsigmoid_param", b"hardsigmoid_param", "hdf5_data_param", b"hdf5_data_param", "hdf5_output_param", b"hdf5_output_param", "hinge_loss_param", b"hinge_loss_param", "image_data_param", b"image_data_param", "infogain_loss_param", b"infogain_loss_param", "inner_product_param", b"inner_product_param", "input_param", b"input_param", "interp_param", b"interp_param", "log_param", b"log_param", "loss_param", b"loss_param", "lrn_param", b"lrn_param", "lstm_param", b"lstm_param", "memory_data_param", b"memory_data_param", "mish_param", b"mish_param", "mvn_param", b"mvn_param", "name", b"name", "norm_param", b"norm_param", "parameter_param", b"parameter_param", "permute_param", b"permute_param", "phase", b"phase", "pooling_param", b"pooling_param", "power_param", b"power_param", "prelu_param", b"prelu_param", "prior_box_param", b"prior_box_param", "proposal_param", b"proposal_param", "psroi_pooling_param", b"psroi_pooling_param", "python_param", b"python_param", "recurrent_param", b"recurrent_param", "reduction_param", b"reduction_param", "relu6_param", b"relu6_param", "relu_param", b"relu_param", "reorg_param", b"reorg_param", "reshape_param", b"reshape_param", "reverse_param", b"reverse_param", "reverse_time_param", b"reverse_time_param", "roi_align_param", b"roi_align_param", "roi_pooling_param", b"roi_pooling_param", "scale_param", b"scale_param", "shuffle_channel_param", b"shuffle_channel_param", "sigmoid_param", b"sigmoid_param", "slice_param", b"slice_param", "softmax_param", b"softmax_param", "spp_param", b"spp_param", "swish_param", b"swish_param", "tanh_param", b"tanh_param", "threshold_param", b"threshold_param", "tile_param", b"tile_param", "transform_param", b"transform_param", "transpose_param", b"transpose_param", "type", b"type", "upsample_param", b"upsample_param", "window_data_param", b"window_data_param"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["accuracy_param", b"accuracy_param", "argmax_param", b"argmax_param", "backward_math", b"backward_math", "backward_type", b"backward_type", "batch_norm_param", b"batch_norm_param", "bias_param", b"bias_param", "blobs", b"blobs", "bn_param", b"bn_param", "bottom", b"bottom", "clip_param", b"clip_param", "concat_param", b"concat_param", "continuation_indicator_param", b"continuation_indicator_param", "contrastive_loss_param", b"contrastive_loss_param", "convolution_param", b"convolution_param", "crop_param", b"crop_param", "ctc_decoder_param", b"ctc_decoder_param", "cudnn_math_override", b"cudnn_math_override", "data_param", b"data_param", "debug", b"debug", "detection_output_param", b"detection_output_param", "dropout_param", b"dropout_param", "dummy_data_param", b"dummy_data_param", "eltwise_param", b"eltwise_param", "elu_param", b"elu_param", "embed_param", b"embed_param", "engine", b"engine", "exclude", b"exclude", "exp_param", b"exp_param", "flatten_param", b"flatten_param", "forward_math", b"forward_math", "forward_type", b"forward_type", "hardsigmoid_param", b"hardsigmoid_param", "hdf5_data_param", b"hdf5_data_param", "hdf5_output_param", b"hdf5_output_param", "hinge_loss_param", b"hinge_loss_param", "image_data_param", b"image_data_param", "include", b"include", "infogain_loss_param", b"infogain_loss_param", "inner_product_param", b"inner_product_param", "input_param", b"input_param", "interp_param", b"interp_param", "log_param", b"log_param", "loss_param", b"loss_param", "loss_weight", b"loss_weight", "lrn_param", b"lrn_param", "lstm_param", b"lstm_param", "memory_data_param", b"memory_data_param", "mish_param", b"mish_param", "mvn_param", b"mvn_param", "name", b"name", "norm_param", b"norm_param", "param", b"param", "parameter_param", b"parameter_param", "permute_param", b"permute_param", "phase", b"phase", "pooling_param", b"pooling_param", "power_param", b"power_param", "prelu_param", b"prelu_param", "prior_box_param", b"prior_box_param", "propagate_down", b"propagate_down", "proposal_param", b"proposal_param", "psroi_pooling_param", b"psroi_pooling_param", "python_param", b"python_param", "recurrent_param", b"recurrent_param", "reduction_param", b"reduction_param", "relu6_param", b"relu6_param", "relu_param", b"relu_param", "reorg_param", b"reorg_param", "reshape_param", b"reshape_param", "reverse_param", b"reverse_param", "reverse_time_param", b"reverse_time_param", "roi_align_param", b"roi_align_param", "roi_pooling_param", b"roi_pooling_param", "scale_param", b"scale_param", "shuffle_channel_param", b"shuffle_channel_param", "sigmoid_param", b"sigmoid_param", "slice_param", b"slice_param", "softmax_param", b"softmax_param", "spp_param", b"spp_param", "swish_param", b"swish_param", "tanh_param", b"tanh_param", "threshold_param", b"threshold_param", "tile_param", b"tile_param", "top", b"top", "transform_param", b"transform_param", "transpose_param", b"transpose_param", "type", b"type", "upsample_param", b"upsample_param", "window_data_param", b"window_data_param"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["accuracy_param", b"accuracy_param", "argmax_param", b"argmax_param", "backward_math", b"backward_math", "backward_type", b"backward_type", "batch_norm_param", b"batch_norm_param", "bias_param", b"bias_param", "bn_param", b"bn_param", "clip_param", b"clip_param", "concat_param", b"concat_param", "continuation_indicator_param", b"continuation_indicator_param", "contrastive_loss_param", b"contrastive_loss_param", "convolution_param", b"convolution_param", "crop_param", b"crop_param", "ctc_decoder_param", b"ctc_decoder_param", "cudnn_math_override", b"cudnn_math_override", "data_param", b"data_param", "debug", b"debug", "denseblock_param", b"denseblock_param", "detection_output_param", b"detection_output_param", "dropout_param", b"dropout_param", "dummy_data_param", b"dummy_data_param", "eltwise_param", b"eltwise_param", "elu_param", b"elu_param", "embed_param", b"embed_param", "engine", b"engine", "exp_param", b"exp_param", "flatten_param", b"flatten_param", "forward_math", b"forward_math", "forward_type", b"forward_type", "hardsigmoid_param", b"hardsigmoid_param", "hdf5_data_param", b"hdf5_data_param", "hdf5_output_param", b"hdf5_output_param", "hinge_loss_param", b"hinge_loss_param", "image_data_param", b"image_data_param", "infogain_loss_param", b"infogain_loss_param", "inner_product_param", b"inner_product_param", "input_param", b"input_param", "interp_param", b"interp_param", "log_param", b"log_param", "loss_param", b"loss_param", "lrn_param", b"lrn_param", "lstm_param", b"lstm_param", "memory_data_param", b"memory_data_param", "mish_param", b"mish_param", "mvn_param", b"mvn_param", "name", b"name", "norm_param", b"norm_param", "parameter_param", b"parameter_param", "permute_param", b"permute_param", "phase", b"phase", "pooling_param", b"pooling_param", "power_param", b"power_param", "prelu_param", b"prelu_param", "prior_box_param", b"prior_box_param", "proposal_param", b"proposal_param", "psroi_pooling_param", b"psroi_pooling_param", "python_param", b"python_param", "recurrent_param", b"recurrent_param", "reduction_param", b"reduction_param", "relu6_param", b"relu6_param", "relu_param", b"relu_param", "reorg_param", b"reorg_param", "reshape_param", b"reshape_param", "reverse_param", b"reverse_param", "reverse_time_param", b"reverse_time_param", "roi_align_param", b"roi_align_param", "roi_pooling_param", b"roi_pooling_param", "scale_param", b"scale_param", "shuffle_channel_param", b"shuffle_channel_param", "sigmoid_param", b"sigmoid_param", "slice_param", b"slice_param", "softmax_param", b"softmax_param", "spp_param", b"spp_param", "swish_param", b"swish_param", "tanh_param", b"tanh_param", "threshold_param", b"threshold_param", "tile_param", b"tile_param", "transform_param", b"transform_param", "transpose_param", b"transpose_param", "type", b"type", "upsample_param", b"upsample_param", "window_data_param", b"window_data_param", "yolo_detection_output_param", b"yolo_detection_output_param", "yolov3_detection_output_param", b"yolov3_detection_output_param"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["accuracy_param", b"accuracy_param", "argmax_param", b"argmax_param", "backward_math", b"backward_math", "backward_type", b"backward_type", "batch_norm_param", b"batch_norm_param", "bias_param", b"bias_param", "blobs", b"blobs", "bn_param", b"bn_param", "bottom", b"bottom", "clip_param", b"clip_param", "concat_param", b"concat_param", "continuation_indicator_param", b"continuation_indicator_param", "contrastive_loss_param", b"contrastive_loss_param", "convolution_param", b"convolution_param", "crop_param", b"crop_param", "ctc_decoder_param", b"ctc_decoder_param", "cudnn_math_override", b"cudnn_math_override", "data_param", b"data_param", "debug", b"debug", "denseblock_param", b"denseblock_param", "detection_output_param", b"detection_output_param", "dropout_param", b"dropout_param", "dummy_data_param", b"dummy_data_param", "eltwise_param", b"eltwise_param", "elu_param", b"elu_param", "embed_param", b"embed_param", "engine", b"engine", "exclude", b"exclude", "exp_param", b"exp_param", "flatten_param", b"flatten_param", "forward_math", b"forward_math", "forward_type", b"forward_type", "hardsigmoid_param", b"hardsigmoid_param", "hdf5_data_param", b"hdf5_data_param", "hdf5_output_param", b"hdf5_output_param", "hinge_loss_param", b"hinge_loss_param", "image_data_param", b"image_data_param", "include", b"include", "infogain_loss_param", b"infogain_loss_param", "inner_product_param", b"inner_product_param", "input_param", b"input_param", "interp_param", b"interp_param", "log_param", b"log_param", "loss_param", b"loss_param", "loss_weight", b"loss_weight", "lrn_param", b"lrn_param", "lstm_param", b"lstm_param", "memory_data_param", b"memory_data_param", "mish_param", b"mish_param", "mvn_param", b"mvn_param", "name", b"name", "norm_param", b"norm_param", "param", b"param", "parameter_param", b"parameter_param", "permute_param", b"permute_param", "phase", b"phase", "pooling_param", b"pooling_param", "power_param", b"power_param", "prelu_param", b"prelu_param", "prior_box_param", b"prior_box_param", "propagate_down", b"propagate_down", "proposal_param", b"proposal_param", "psroi_pooling_param", b"psroi_pooling_param", "python_param", b"python_param", "recurrent_param", b"recurrent_param", "reduction_param", b"reduction_param", "relu6_param", b"relu6_param", "relu_param", b"relu_param", "reorg_param", b"reorg_param", "reshape_param", b"reshape_param", "reverse_param", b"reverse_param", "reverse_time_param", b"reverse_time_param", "roi_align_param", b"roi_align_param", "roi_pooling_param", b"roi_pooling_param", "scale_param", b"scale_param", "shuffle_channel_param", b"shuffle_channel_param", "sigmoid_param", b"sigmoid_param", "slice_param", b"slice_param", "softmax_param", b"softmax_param", "spp_param", b"spp_param", "swish_param", b"swish_param", "tanh_param", b"tanh_param", "threshold_param", b"threshold_param", "tile_param", b"tile_param", "top", b"top", "transform_param", b"transform_param", "transpose_param", b"transpose_param", "type", b"type", "upsample_param", b"upsample_param", "window_data_param", b"window_data_param", "yolo_detection_output_param", b"yolo_detection_output_param", "yolov3_detection_output_param", b"yolov3_detection_output_param"]) -> None: ...
 
 global___LayerParameter = LayerParameter
 
@@ -1378,6 +1390,9 @@ class ConvolutionParameter(google.protobuf.message.Message):
     HOLE_W_FIELD_NUMBER: builtins.int
     WEIGHT_FILLER_FIELD_NUMBER: builtins.int
     BIAS_FILLER_FIELD_NUMBER: builtins.int
+    KERNEL_SHAPE_FIELD_NUMBER: builtins.int
+    STRIDE_SHAPE_FIELD_NUMBER: builtins.int
+    PAD_SHAPE_FIELD_NUMBER: builtins.int
     ENGINE_FIELD_NUMBER: builtins.int
     FORCE_ND_IM2COL_FIELD_NUMBER: builtins.int
     CUDNN_CONVOLUTION_ALGO_SEEKER_FIELD_NUMBER: builtins.int
@@ -1417,6 +1432,14 @@ class ConvolutionParameter(google.protobuf.message.Message):
     def weight_filler(self) -> global___FillerParameter: ...
     @property
     def bias_filler(self) -> global___FillerParameter: ...
+    @property
+    def kernel_shape(self) -> global___BlobShape:
+        """these three are NdConvolution's"""
+
+    @property
+    def stride_shape(self) -> global___BlobShape: ...
+    @property
+    def pad_shape(self) -> global___BlobShape: ...
     def __init__(
         self,
         *,
@@ -1441,15 +1464,75 @@ class ConvolutionParameter(google.protobuf.message.Message):
         hole_w: builtins.int | None = ...,
         weight_filler: global___FillerParameter | None = ...,
         bias_filler: global___FillerParameter | None = ...,
+        kernel_shape: global___BlobShape | None = ...,
+        stride_shape: global___BlobShape | None = ...,
+        pad_shape: global___BlobShape | None = ...,
         engine: global___Engine.ValueType | None = ...,
         force_nd_im2col: builtins.bool | None = ...,
         cudnn_convolution_algo_seeker: global___ConvolutionParameter.AlgorithmSeeker.ValueType | None = ...,
         conv_algos_override: builtins.str | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["axis", b"axis", "bias_filler", b"bias_filler", "bias_term", b"bias_term", "conv_algos_override", b"conv_algos_override", "cudnn_convolution_algo_seeker", b"cudnn_convolution_algo_seeker", "dilation_h", b"dilation_h", "dilation_w", b"dilation_w", "engine", b"engine", "force_nd_im2col", b"force_nd_im2col", "group", b"group", "hole_h", b"hole_h", "hole_w", b"hole_w", "kernel_h", b"kernel_h", "kernel_w", b"kernel_w", "num_output", b"num_output", "pad_h", b"pad_h", "pad_w", b"pad_w", "stride_h", b"stride_h", "stride_w", b"stride_w", "weight_filler", b"weight_filler"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["axis", b"axis", "bias_filler", b"bias_filler", "bias_term", b"bias_term", "conv_algos_override", b"conv_algos_override", "cudnn_convolution_algo_seeker", b"cudnn_convolution_algo_seeker", "dilation", b"dilation", "dilation_h", b"dilation_h", "dilation_w", b"dilation_w", "engine", b"engine", "force_nd_im2col", b"force_nd_im2col", "group", b"group", "hole", b"hole", "hole_h", b"hole_h", "hole_w", b"hole_w", "kernel_h", b"kernel_h", "kernel_size", b"kernel_size", "kernel_w", b"kernel_w", "num_output", b"num_output", "pad", b"pad", "pad_h", b"pad_h", "pad_w", b"pad_w", "stride", b"stride", "stride_h", b"stride_h", "stride_w", b"stride_w", "weight_filler", b"weight_filler"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["axis", b"axis", "bias_filler", b"bias_filler", "bias_term", b"bias_term", "conv_algos_override", b"conv_algos_override", "cudnn_convolution_algo_seeker", b"cudnn_convolution_algo_seeker", "dilation_h", b"dilation_h", "dilation_w", b"dilation_w", "engine", b"engine", "force_nd_im2col", b"force_nd_im2col", "group", b"group", "hole_h", b"hole_h", "hole_w", b"hole_w", "kernel_h", b"kernel_h", "kernel_shape", b"kernel_shape", "kernel_w", b"kernel_w", "num_output", b"num_output", "pad_h", b"pad_h", "pad_shape", b"pad_shape", "pad_w", b"pad_w", "stride_h", b"stride_h", "stride_shape", b"stride_shape", "stride_w", b"stride_w", "weight_filler", b"weight_filler"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["axis", b"axis", "bias_filler", b"bias_filler", "bias_term", b"bias_term", "conv_algos_override", b"conv_algos_override", "cudnn_convolution_algo_seeker", b"cudnn_convolution_algo_seeker", "dilation", b"dilation", "dilation_h", b"dilation_h", "dilation_w", b"dilation_w", "engine", b"engine", "force_nd_im2col", b"force_nd_im2col", "group", b"group", "hole", b"hole", "hole_h", b"hole_h", "hole_w", b"hole_w", "kernel_h", b"kernel_h", "kernel_shape", b"kernel_shape", "kernel_size", b"kernel_size", "kernel_w", b"kernel_w", "num_output", b"num_output", "pad", b"pad", "pad_h", b"pad_h", "pad_shape", b"pad_shape", "pad_w", b"pad_w", "stride", b"stride", "stride_h", b"stride_h", "stride_shape", b"stride_shape", "stride_w", b"stride_w", "weight_filler", b"weight_filler"]) -> None: ...
 
 global___ConvolutionParameter = ConvolutionParameter
+
+@typing.final
+class DenseBlockParameter(google.protobuf.message.Message):
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NUMTRANSITION_FIELD_NUMBER: builtins.int
+    GROWTHRATE_FIELD_NUMBER: builtins.int
+    USE_BC_FIELD_NUMBER: builtins.int
+    FILTER_FILLER_FIELD_NUMBER: builtins.int
+    BN_SCALER_FILLER_FIELD_NUMBER: builtins.int
+    BN_BIAS_FILLER_FIELD_NUMBER: builtins.int
+    INITCHANNEL_FIELD_NUMBER: builtins.int
+    USE_DROPOUT_FIELD_NUMBER: builtins.int
+    DROPOUT_AMOUNT_FIELD_NUMBER: builtins.int
+    MOVING_AVERAGE_FRACTION_FIELD_NUMBER: builtins.int
+    BC_ULTRA_SPACE_EFFICIENT_FIELD_NUMBER: builtins.int
+    WORKSPACE_MB_FIELD_NUMBER: builtins.int
+    GPUIDX_FIELD_NUMBER: builtins.int
+    numTransition: builtins.int
+    growthRate: builtins.int
+    use_BC: builtins.bool
+    initChannel: builtins.int
+    """caffe_ocr takes the bottom's channels instead"""
+    use_dropout: builtins.bool
+    """Training and tuning."""
+    dropout_amount: builtins.float
+    moving_average_fraction: builtins.float
+    BC_ultra_space_efficient: builtins.bool
+    workspace_MB: builtins.int
+    gpuIdx: builtins.int
+    @property
+    def Filter_Filler(self) -> global___FillerParameter: ...
+    @property
+    def BN_Scaler_Filler(self) -> global___FillerParameter: ...
+    @property
+    def BN_Bias_Filler(self) -> global___FillerParameter: ...
+    def __init__(
+        self,
+        *,
+        numTransition: builtins.int | None = ...,
+        growthRate: builtins.int | None = ...,
+        use_BC: builtins.bool | None = ...,
+        Filter_Filler: global___FillerParameter | None = ...,
+        BN_Scaler_Filler: global___FillerParameter | None = ...,
+        BN_Bias_Filler: global___FillerParameter | None = ...,
+        initChannel: builtins.int | None = ...,
+        use_dropout: builtins.bool | None = ...,
+        dropout_amount: builtins.float | None = ...,
+        moving_average_fraction: builtins.float | None = ...,
+        BC_ultra_space_efficient: builtins.bool | None = ...,
+        workspace_MB: builtins.int | None = ...,
+        gpuIdx: builtins.int | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["BC_ultra_space_efficient", b"BC_ultra_space_efficient", "BN_Bias_Filler", b"BN_Bias_Filler", "BN_Scaler_Filler", b"BN_Scaler_Filler", "Filter_Filler", b"Filter_Filler", "dropout_amount", b"dropout_amount", "gpuIdx", b"gpuIdx", "growthRate", b"growthRate", "initChannel", b"initChannel", "moving_average_fraction", b"moving_average_fraction", "numTransition", b"numTransition", "use_BC", b"use_BC", "use_dropout", b"use_dropout", "workspace_MB", b"workspace_MB"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["BC_ultra_space_efficient", b"BC_ultra_space_efficient", "BN_Bias_Filler", b"BN_Bias_Filler", "BN_Scaler_Filler", b"BN_Scaler_Filler", "Filter_Filler", b"Filter_Filler", "dropout_amount", b"dropout_amount", "gpuIdx", b"gpuIdx", "growthRate", b"growthRate", "initChannel", b"initChannel", "moving_average_fraction", b"moving_average_fraction", "numTransition", b"numTransition", "use_BC", b"use_BC", "use_dropout", b"use_dropout", "workspace_MB", b"workspace_MB"]) -> None: ...
+
+global___DenseBlockParameter = DenseBlockParameter
 
 @typing.final
 class InnerProductParameter(google.protobuf.message.Message):
@@ -1547,6 +1630,9 @@ class PoolingParameter(google.protobuf.message.Message):
     TORCH_POOLING_FIELD_NUMBER: builtins.int
     AVG_INCLUDE_PAD_FIELD_NUMBER: builtins.int
     ENGINE_FIELD_NUMBER: builtins.int
+    KERNEL_SHAPE_FIELD_NUMBER: builtins.int
+    STRIDE_SHAPE_FIELD_NUMBER: builtins.int
+    PAD_SHAPE_FIELD_NUMBER: builtins.int
     pool: global___PoolMethod.ValueType
     global_pooling: builtins.bool
     kernel_size: builtins.int
@@ -1566,6 +1652,14 @@ class PoolingParameter(google.protobuf.message.Message):
     avg_include_pad: builtins.bool
     """only Intel's MKL engines read it"""
     engine: global___Engine.ValueType
+    @property
+    def kernel_shape(self) -> global___BlobShape:
+        """these three are NdPooling's"""
+
+    @property
+    def stride_shape(self) -> global___BlobShape: ...
+    @property
+    def pad_shape(self) -> global___BlobShape: ...
     def __init__(
         self,
         *,
@@ -1585,9 +1679,12 @@ class PoolingParameter(google.protobuf.message.Message):
         torch_pooling: builtins.bool | None = ...,
         avg_include_pad: builtins.bool | None = ...,
         engine: global___Engine.ValueType | None = ...,
+        kernel_shape: global___BlobShape | None = ...,
+        stride_shape: global___BlobShape | None = ...,
+        pad_shape: global___BlobShape | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["avg_include_pad", b"avg_include_pad", "ceil_mode", b"ceil_mode", "engine", b"engine", "global_pooling", b"global_pooling", "kernel_h", b"kernel_h", "kernel_size", b"kernel_size", "kernel_w", b"kernel_w", "pad", b"pad", "pad_h", b"pad_h", "pad_w", b"pad_w", "pool", b"pool", "round_mode", b"round_mode", "stride", b"stride", "stride_h", b"stride_h", "stride_w", b"stride_w", "torch_pooling", b"torch_pooling"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["avg_include_pad", b"avg_include_pad", "ceil_mode", b"ceil_mode", "engine", b"engine", "global_pooling", b"global_pooling", "kernel_h", b"kernel_h", "kernel_size", b"kernel_size", "kernel_w", b"kernel_w", "pad", b"pad", "pad_h", b"pad_h", "pad_w", b"pad_w", "pool", b"pool", "round_mode", b"round_mode", "stride", b"stride", "stride_h", b"stride_h", "stride_w", b"stride_w", "torch_pooling", b"torch_pooling"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["avg_include_pad", b"avg_include_pad", "ceil_mode", b"ceil_mode", "engine", b"engine", "global_pooling", b"global_pooling", "kernel_h", b"kernel_h", "kernel_shape", b"kernel_shape", "kernel_size", b"kernel_size", "kernel_w", b"kernel_w", "pad", b"pad", "pad_h", b"pad_h", "pad_shape", b"pad_shape", "pad_w", b"pad_w", "pool", b"pool", "round_mode", b"round_mode", "stride", b"stride", "stride_h", b"stride_h", "stride_shape", b"stride_shape", "stride_w", b"stride_w", "torch_pooling", b"torch_pooling"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["avg_include_pad", b"avg_include_pad", "ceil_mode", b"ceil_mode", "engine", b"engine", "global_pooling", b"global_pooling", "kernel_h", b"kernel_h", "kernel_shape", b"kernel_shape", "kernel_size", b"kernel_size", "kernel_w", b"kernel_w", "pad", b"pad", "pad_h", b"pad_h", "pad_shape", b"pad_shape", "pad_w", b"pad_w", "pool", b"pool", "round_mode", b"round_mode", "stride", b"stride", "stride_h", b"stride_h", "stride_shape", b"stride_shape", "stride_w", b"stride_w", "torch_pooling", b"torch_pooling"]) -> None: ...
 
 global___PoolingParameter = PoolingParameter
 
@@ -2613,6 +2710,7 @@ class CTCDecoderParameter(google.protobuf.message.Message):
     BLANK_INDEX_FIELD_NUMBER: builtins.int
     CTC_MERGE_REPEATED_FIELD_NUMBER: builtins.int
     blank_index: builtins.int
+    """its default depends on the fork"""
     ctc_merge_repeated: builtins.bool
     def __init__(
         self,
@@ -2644,6 +2742,8 @@ class PriorBoxParameter(google.protobuf.message.Message):
     STEP_H_FIELD_NUMBER: builtins.int
     STEP_W_FIELD_NUMBER: builtins.int
     OFFSET_FIELD_NUMBER: builtins.int
+    WIDTH_FIELD_NUMBER: builtins.int
+    HEIGHT_FIELD_NUMBER: builtins.int
     flip: builtins.bool
     clip: builtins.bool
     img_size: builtins.int
@@ -2661,6 +2761,12 @@ class PriorBoxParameter(google.protobuf.message.Message):
     def aspect_ratio(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.float]: ...
     @property
     def variance(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.float]: ...
+    @property
+    def width(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.float]:
+        """these two are PriorBoxClustered's"""
+
+    @property
+    def height(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.float]: ...
     def __init__(
         self,
         *,
@@ -2677,9 +2783,11 @@ class PriorBoxParameter(google.protobuf.message.Message):
         step_h: builtins.float | None = ...,
         step_w: builtins.float | None = ...,
         offset: builtins.float | None = ...,
+        width: collections.abc.Iterable[builtins.float] | None = ...,
+        height: collections.abc.Iterable[builtins.float] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["clip", b"clip", "flip", b"flip", "img_h", b"img_h", "img_size", b"img_size", "img_w", b"img_w", "offset", b"offset", "step", b"step", "step_h", b"step_h", "step_w", b"step_w"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["aspect_ratio", b"aspect_ratio", "clip", b"clip", "flip", b"flip", "img_h", b"img_h", "img_size", b"img_size", "img_w", b"img_w", "max_size", b"max_size", "min_size", b"min_size", "offset", b"offset", "step", b"step", "step_h", b"step_h", "step_w", b"step_w", "variance", b"variance"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["aspect_ratio", b"aspect_ratio", "clip", b"clip", "flip", b"flip", "height", b"height", "img_h", b"img_h", "img_size", b"img_size", "img_w", b"img_w", "max_size", b"max_size", "min_size", b"min_size", "offset", b"offset", "step", b"step", "step_h", b"step_h", "step_w", b"step_w", "variance", b"variance", "width", b"width"]) -> None: ...
 
 global___PriorBoxParameter = PriorBoxParameter
 
@@ -2773,6 +2881,85 @@ class DetectionOutputParameter(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["background_label_id", b"background_label_id", "code_type", b"code_type", "confidence_threshold", b"confidence_threshold", "keep_top_k", b"keep_top_k", "nms_param", b"nms_param", "num_classes", b"num_classes", "objectness_score", b"objectness_score", "save_file", b"save_file", "save_output_param", b"save_output_param", "share_location", b"share_location", "variance_encoded_in_target", b"variance_encoded_in_target", "visualize", b"visualize", "visualize_threshold", b"visualize_threshold"]) -> None: ...
 
 global___DetectionOutputParameter = DetectionOutputParameter
+
+@typing.final
+class YoloDetectionOutputParameter(google.protobuf.message.Message):
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NUM_CLASSES_FIELD_NUMBER: builtins.int
+    NUM_BOX_FIELD_NUMBER: builtins.int
+    BIASES_FIELD_NUMBER: builtins.int
+    CONFIDENCE_THRESHOLD_FIELD_NUMBER: builtins.int
+    NMS_THRESHOLD_FIELD_NUMBER: builtins.int
+    SIDE_FIELD_NUMBER: builtins.int
+    COORDS_FIELD_NUMBER: builtins.int
+    LABEL_MAP_FILE_FIELD_NUMBER: builtins.int
+    num_classes: builtins.int
+    num_box: builtins.int
+    confidence_threshold: builtins.float
+    nms_threshold: builtins.float
+    side: builtins.int
+    """The layer reads these and makes no use of them."""
+    coords: builtins.int
+    label_map_file: builtins.str
+    @property
+    def biases(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.float]: ...
+    def __init__(
+        self,
+        *,
+        num_classes: builtins.int | None = ...,
+        num_box: builtins.int | None = ...,
+        biases: collections.abc.Iterable[builtins.float] | None = ...,
+        confidence_threshold: builtins.float | None = ...,
+        nms_threshold: builtins.float | None = ...,
+        side: builtins.int | None = ...,
+        coords: builtins.int | None = ...,
+        label_map_file: builtins.str | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["confidence_threshold", b"confidence_threshold", "coords", b"coords", "label_map_file", b"label_map_file", "nms_threshold", b"nms_threshold", "num_box", b"num_box", "num_classes", b"num_classes", "side", b"side"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["biases", b"biases", "confidence_threshold", b"confidence_threshold", "coords", b"coords", "label_map_file", b"label_map_file", "nms_threshold", b"nms_threshold", "num_box", b"num_box", "num_classes", b"num_classes", "side", b"side"]) -> None: ...
+
+global___YoloDetectionOutputParameter = YoloDetectionOutputParameter
+
+@typing.final
+class Yolov3DetectionOutputParameter(google.protobuf.message.Message):
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NUM_CLASSES_FIELD_NUMBER: builtins.int
+    NUM_BOX_FIELD_NUMBER: builtins.int
+    BIASES_FIELD_NUMBER: builtins.int
+    CONFIDENCE_THRESHOLD_FIELD_NUMBER: builtins.int
+    NMS_THRESHOLD_FIELD_NUMBER: builtins.int
+    MASK_FIELD_NUMBER: builtins.int
+    MASK_GROUP_NUM_FIELD_NUMBER: builtins.int
+    ANCHORS_SCALE_FIELD_NUMBER: builtins.int
+    num_classes: builtins.int
+    num_box: builtins.int
+    confidence_threshold: builtins.float
+    nms_threshold: builtins.float
+    mask_group_num: builtins.int
+    @property
+    def biases(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.float]: ...
+    @property
+    def mask(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]: ...
+    @property
+    def anchors_scale(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        num_classes: builtins.int | None = ...,
+        num_box: builtins.int | None = ...,
+        biases: collections.abc.Iterable[builtins.float] | None = ...,
+        confidence_threshold: builtins.float | None = ...,
+        nms_threshold: builtins.float | None = ...,
+        mask: collections.abc.Iterable[builtins.int] | None = ...,
+        mask_group_num: builtins.int | None = ...,
+        anchors_scale: collections.abc.Iterable[builtins.int] | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["confidence_threshold", b"confidence_threshold", "mask_group_num", b"mask_group_num", "nms_threshold", b"nms_threshold", "num_box", b"num_box", "num_classes", b"num_classes"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["anchors_scale", b"anchors_scale", "biases", b"biases", "confidence_threshold", b"confidence_threshold", "mask", b"mask", "mask_group_num", b"mask_group_num", "nms_threshold", b"nms_threshold", "num_box", b"num_box", "num_classes", b"num_classes"]) -> None: ...
+
+global___Yolov3DetectionOutputParameter = Yolov3DetectionOutputParameter
 
 @typing.final
 class ProposalParameter(google.protobuf.message.Message):

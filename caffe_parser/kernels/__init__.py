@@ -4,6 +4,7 @@ from caffe_parser.kernels import (  # noqa: F401 - importing registers them
     activation,
     arithmetic,
     convolution,
+    ctc,
     dense,
     detection,
     layout,
@@ -12,6 +13,8 @@ from caffe_parser.kernels import (  # noqa: F401 - importing registers them
     regions,
     resize,
     sequence,
+    video,
+    yolo,
 )
 from caffe_parser.kernels.registry import compute, computes, has_kernel
 

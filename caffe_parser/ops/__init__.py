@@ -8,6 +8,7 @@ from caffe_parser.ops import (  # noqa: F401 - importing defines them
     activation,
     arithmetic,
     convolution,
+    ctc,
     dense,
     detection,
     layout,
@@ -16,4 +17,6 @@ from caffe_parser.ops import (  # noqa: F401 - importing defines them
     regions,
     resize,
     sequence,
+    video,
+    yolo,
 )

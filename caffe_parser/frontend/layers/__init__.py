@@ -4,8 +4,10 @@ from caffe_parser.frontend.layers import (  # noqa: F401 - importing registers t
     activation,
     arithmetic,
     convolution,
+    ctc,
     data,
     dense,
+    densenet,
     detection,
     layout,
     normalization,
@@ -13,4 +15,6 @@ from caffe_parser.frontend.layers import (  # noqa: F401 - importing registers t
     regions,
     resize,
     sequence,
+    video,
+    yolo,
 )

@@ -9,10 +9,11 @@ from caffe_parser._generated.caffe_pb2 import ConvolutionParameter, LayerParamet
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import height_and_width, positive
+from caffe_parser.frontend.layers.unread import ND_FIELDS, refuse_unread
 from caffe_parser.frontend.parameters import Blob
 from caffe_parser.frontend.registry import MANY, parses
 from caffe_parser.frontend.steps import cannot_run_in_place
-from caffe_parser.graph import Shape, Value
+from caffe_parser.graph import Ints, Shape, Value
 from caffe_parser.graph.shape import axis_of, mismatch, pinned, with_rank
 
 _PATH = "convolution_param"
@@ -30,6 +31,7 @@ class _Window:
 
     @classmethod
     def of(cls, param: ConvolutionParameter, x: Value) -> "_Window":
+        refuse_unread(param, _PATH, ND_FIELDS, "NdConvolution")
         axis = axis_of(x.shape, param.axis)
         if not (count := x.rank - axis - 1):
             raise mismatch("the input has no spatial axis after its channels")
@@ -80,6 +82,24 @@ def _per_axis(param: ConvolutionParameter, stem: str, name: str, count: int, def
     return values * count if len(values) == 1 else values
 
 
+def convolution_weights(
+    param: ConvolutionParameter,
+    op: OpBuilder,
+    channels: int,
+    outputs: int,
+    groups: int,
+    kernel: Ints,
+    transposed: bool = False,
+) -> list[Value]:
+    """The filter, and the bias if there is one."""
+    if channels % groups or outputs % groups:
+        message = f"group {groups} does not divide both the {channels} input and the {outputs} output channels"
+        raise LayerError(message, field=f"{_PATH}.group", help="choose a group that divides both")
+    shape = (channels, outputs // groups) if transposed else (outputs, channels // groups)
+    blobs = [Blob("filter", (*shape, *kernel), param.weight_filler), Blob("bias", (outputs,), param.bias_filler)]
+    return op.weights(*blobs[: 1 + param.bias_term])
+
+
 @parses("Convolution", "Deconvolution", bottoms=(1, MANY), tops=(1, MANY))
 @parses("DepthwiseConvolution", bottoms=(1, MANY), tops=(1, MANY), origin="yonghenglh6")
 @parses("ConvolutionDepthwise", origin="caffe-mobilenet")
@@ -93,17 +113,7 @@ def parse_convolution(layer: LayerParameter, op: OpBuilder) -> list[Value]:
     outputs = op.channels() if depthwise else positive(param, f"{_PATH}.num_output")
     groups = outputs if depthwise else positive(param, f"{_PATH}.group")
     window = _Window.of(param, op.bottom)
-    channels = op.channels(window.axis)
-    if channels % groups or outputs % groups:
-        message = f"group {groups} does not divide both the {channels} input and the {outputs} output channels"
-        raise LayerError(message, field=f"{_PATH}.group", help="choose a group that divides both")
-
-    shape = (channels, outputs // groups) if transposed else (outputs, channels // groups)
-    blobs = [
-        Blob("filter", (*shape, *window.kernel), param.weight_filler),
-        Blob("bias", (outputs,), param.bias_filler),
-    ]
-    weights = op.weights(*blobs[: 1 + param.bias_term])
+    weights = convolution_weights(param, op, op.channels(window.axis), outputs, groups, window.kernel, transposed)
     flat = len(window.kernel) == 2
 
     def add(x: Value) -> Value:

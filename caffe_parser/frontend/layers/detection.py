@@ -1,4 +1,4 @@
-"""SSD's PriorBox and DetectionOutput."""
+"""SSD's PriorBox and DetectionOutput, and Intel's clustered priors."""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from caffe_parser._generated.caffe_pb2 import LayerParameter, PriorBoxParameter
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import height_and_width, positive
+from caffe_parser.frontend.layers.unread import refuse_unread
 from caffe_parser.frontend.registry import parses
 from caffe_parser.graph import Value
 
@@ -14,12 +15,16 @@ _PRIORS, _OUTPUT = "prior_box_param", "detection_output_param"
 _MOST_PRIORS = 1024  # for one cell
 
 
+def _check_count(priors: int) -> None:
+    if priors > _MOST_PRIORS:
+        raise LayerError(f"a cell has more than the limit of {_MOST_PRIORS} priors", field=_PRIORS, code="too-large")
+
+
 def _box_sizes(param: PriorBoxParameter) -> list[tuple[float, float]]:
     """The (width, height) of each box around a cell, in SSD's order."""
     if not param.min_size or min(param.min_size) < 1 or min(param.aspect_ratio, default=1) <= 0:
         raise LayerError("min_size must be at least 1, and each aspect_ratio above 0", field=_PRIORS)
-    if len(param.min_size) * (2 * len(param.aspect_ratio) + 2) > _MOST_PRIORS:
-        raise LayerError(f"a cell has more than the limit of {_MOST_PRIORS} priors", field=_PRIORS, code="too-large")
+    _check_count(len(param.min_size) * (2 * len(param.aspect_ratio) + 2))
     pairs = zip(param.min_size, param.max_size, strict=False)
     if len(param.max_size) not in (0, len(param.min_size)) or any(most <= least for least, most in pairs):
         raise LayerError("each min_size needs a larger max_size, or none does", field=f"{_PRIORS}.max_size")
@@ -37,7 +42,20 @@ def _box_sizes(param: PriorBoxParameter) -> list[tuple[float, float]]:
 
 @parses("PriorBox", bottoms=2, in_place=False, origin="SSD")
 def parse_prior_box(layer: LayerParameter, op: OpBuilder) -> Value:
+    refuse_unread(layer.prior_box_param, _PRIORS, ("width", "height"), "PriorBoxClustered")
     return prior_boxes(layer.prior_box_param, op, _box_sizes(layer.prior_box_param))
+
+
+@parses("PriorBoxClustered", bottoms=2, in_place=False, origin="Intel")
+def parse_prior_box_clustered(layer: LayerParameter, op: OpBuilder) -> Value:
+    """The layer of Intel's training_toolbox_caffe: a PriorBox whose sizes are listed, and not truncated."""
+    param = layer.prior_box_param
+    refuse_unread(param, _PRIORS, ("min_size", "max_size", "aspect_ratio"), "PriorBox")
+    if len(param.width) != len(param.height) or min([*param.width, *param.height], default=0) <= 0:
+        help = "list a positive `width` and `height` for each prior"
+        raise LayerError("the priors' sizes are missing, unpaired or not above 0", field=f"{_PRIORS}.width", help=help)
+    _check_count(len(param.width))
+    return prior_boxes(param, op, list(zip(param.width, param.height, strict=True)))
 
 
 def prior_boxes(param: PriorBoxParameter, op: OpBuilder, sizes: Sequence[tuple[float, float]]) -> Value:

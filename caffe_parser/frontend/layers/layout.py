@@ -6,11 +6,13 @@ from typing import Any
 from caffe_parser._generated.caffe_pb2 import LayerParameter
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
+from caffe_parser.frontend.layers.alignment import aligning_offsets
 from caffe_parser.frontend.layers.fields import positive
+from caffe_parser.frontend.layers.unread import refuse_unread
 from caffe_parser.frontend.registry import MANY, Tops, parses
 from caffe_parser.frontend.steps import cannot_run_in_place
 from caffe_parser.graph import Value
-from caffe_parser.graph.shape import axis_of
+from caffe_parser.graph.shape import axis_of, with_rank
 from caffe_parser.ops.layout import reshaped_span
 
 
@@ -78,8 +80,37 @@ def parse_slice(layer: LayerParameter, op: OpBuilder) -> Tops:
     return op.add_many("SplitVD", op.bottom, size_splits=sizes, split_dim=axis, num_split=count)
 
 
-@parses("Crop", bottoms=2, in_place=False)
+@parses("AutoCrop", bottoms=2, in_place=False, origin="RCF")
+def parse_auto_crop(layer: LayerParameter, op: OpBuilder) -> Value:
+    """RCF's layer, and FCN's first Crop: the part of the first bottom that lies over the second."""
+    refuse_unread(layer.crop_param, "crop_param", ("axis", "offset"), "stock Caffe's Crop")
+    x, like = op.bottoms
+    with_rank(x.shape, 4)
+    return op.add("Crop", x, like, axis=2, offsets=aligning_offsets(x, like, layer.type))
+
+
+def _aligning_would_differ(layer: LayerParameter, op: OpBuilder) -> bool:
+    x, like = op.bottoms
+    try:
+        return not layer.HasField("crop_param") and x.rank == 4 and any(aligning_offsets(x, like, layer.type))
+    except LayerError:
+        return False
+
+
+@parses(
+    "Crop",
+    bottoms=2,
+    in_place=False,
+    dialects={
+        "bvlc": "from the corner where no offset is given; if trained on FCN's fork, as HED was, "
+        "use --set Crop.dialect=fcn",
+        "fcn": "at the offset that aligns the two bottoms, as in FCN's fork",
+    },
+)
 def parse_crop(layer: LayerParameter, op: OpBuilder) -> Value:
+    """Forks older than Caffe's own Crop work the offset out. Nothing in their files says so."""
+    if (op.setting("dialect", "") or _aligning_would_differ(layer, op)) and op.dialect("bvlc") == "fcn":
+        return parse_auto_crop(layer, op)
     axis = axis_of(op.bottom.shape, layer.crop_param.axis)
     count, offsets = op.bottom.rank - axis, list(layer.crop_param.offset) or [0]
     if len(offsets) not in (1, count):

@@ -4,6 +4,7 @@ from caffe_parser._generated.caffe_pb2 import AVE, MAX, STOCHASTIC, LayerParamet
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import height_and_width, positive
+from caffe_parser.frontend.layers.unread import ND_FIELDS, refuse_unread
 from caffe_parser.frontend.registry import Tops, parses
 from caffe_parser.graph import Value
 from caffe_parser.graph.shape import fixed, with_rank
@@ -36,6 +37,7 @@ def _rounding(param: PoolingParameter) -> int:
 def parse_pooling(layer: LayerParameter, op: OpBuilder) -> Tops:
     """The second top of a MAX pooling is the place of each maximum."""
     param = layer.pooling_param
+    refuse_unread(param, _PATH, ND_FIELDS, "NdPooling")
     mode, with_mask = _mode(param.pool, _PATH), len(layer.top) == 2
     window, stride, pad = (
         _pair(param, "kernel", "kernel_size"),

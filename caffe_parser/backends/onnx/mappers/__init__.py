@@ -4,6 +4,7 @@ from caffe_parser.backends.onnx.mappers import (  # noqa: F401 - importing regis
     activation,
     arithmetic,
     convolution,
+    ctc,
     dense,
     detection,
     layout,
@@ -12,4 +13,6 @@ from caffe_parser.backends.onnx.mappers import (  # noqa: F401 - importing regis
     regions,
     resize,
     sequence,
+    video,
+    yolo,
 )
