@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
 
 from caffe_parser._generated import ge_ir_pb2 as ge
-from caffe_parser.graph import ComputeGraph, Floats, Node, Tensor, TensorDesc, Value, definition_of
+from caffe_parser.graph import ComputeGraph, Floats, Node, Tensor, TensorDesc, Value
+from caffe_parser.graph.definition import OpDefinition, definitions
 from caffe_parser.version import __version__
+
+OPTIONAL_INPUTS = "_opt_input"  # a node that has this attribute overrides its definition
 
 _DATA_TYPES = {"float32": ge.DT_FLOAT, "float16": ge.DT_FLOAT16, "int32": ge.DT_INT32, "int64": ge.DT_INT64}
 _UNKNOWN_SIZE, _UNKNOWN_RANK = -1, -2
@@ -18,10 +21,17 @@ _INT64 = range(-(2**63), 2**63)
 _List = ge.AttrDef.ListValue
 
 
+class TypeCode(IntEnum):
+    """A type in an attribute. GE numbers these otherwise than the types of its descs."""
+
+    FLOAT32 = 0
+    INT32 = 3
+
+
 def model_def(graph: ComputeGraph) -> ge.ModelDef:
     model = model_head(graph)
     model.graph.append(graph_head(graph))
-    model.graph[0].op.extend(map(op_def, graph.nodes))
+    model.graph[0].op.extend(op_defs(graph))
     return model
 
 
@@ -33,22 +43,32 @@ def model_head(graph: ComputeGraph) -> ge.ModelDef:
 
 def graph_head(graph: ComputeGraph) -> ge.GraphDef:
     """The graph without its ops."""
-    inputs, outputs = (map(_link, values.values()) for values in (graph.inputs, graph.outputs))
+    links = _links(graph.nodes)
+    inputs, outputs = ([links[value] for value in values.values()] for values in (graph.inputs, graph.outputs))
     return ge.GraphDef(name=graph.name, input=inputs, output=outputs)
 
 
-def op_def(node: Node) -> ge.OpDef:
+def op_defs(graph: ComputeGraph) -> Iterator[ge.OpDef]:
+    """An op for each node, in their order."""
+    links, known = _links(graph.nodes), {definition.type: definition for definition in definitions()}
+    return (_op_def(node, links, known.get(node.type)) for node in graph.nodes)
+
+
+def _op_def(node: Node, links: Mapping[Value, str], definition: OpDefinition | None) -> ge.OpDef:
     # GE's Data has an input that nothing feeds, and atc reads the shape from that one.
     descs = {"x": node.output.desc} if node.type == "Data" else node.desc.inputs
-    links = [""] if node.type == "Data" else [_link(value) if value else "" for value in node.inputs.values()]
-    attrs = {**node.attrs, **_port_names("input", descs), **_port_names("output", node.outputs)}
-    optional, float_lists = _declared(node.type)
-    if optional := [port for port, desc in descs.items() if desc is None or port in optional]:
-        attrs["_opt_input"] = optional
+    optional = [port.name for port in definition.inputs if port.optional] if definition else []
+    float_lists = [name for name, (kind, _) in definition.attributes.items() if kind == Floats] if definition else []
+    attrs = {
+        **_port_names("input", descs),
+        **_port_names("output", node.outputs),
+        **({OPTIONAL_INPUTS: optional} if optional else {}),
+        **node.attrs,
+    }
     return ge.OpDef(
         name=node.name,
         type=node.type,
-        input=links,
+        input=[links[value] if (value := node.inputs.get(port)) else "" for port in descs],
         attr={name: _attribute(value, name in float_lists) for name, value in attrs.items()},
         has_out_attr=True,
         input_desc=map(_descriptor, descs.values()),
@@ -56,22 +76,13 @@ def op_def(node: Node) -> ge.OpDef:
     )
 
 
-def _link(value: Value) -> str:
-    return f"{value.producer.name}:{list(value.producer.outputs.values()).index(value)}"
+def _links(nodes: Iterable[Node]) -> dict[Value, str]:
+    return {value: f"{node.name}:{index}" for node in nodes for index, value in enumerate(node.outputs.values())}
 
 
 def _port_names(side: str, ports: Iterable[str]) -> dict[str, Any]:
     names = list(ports)
     return {f"_{side}_name_key": names, f"_{side}_name_value": range(len(names))} if names else {}
-
-
-def _declared(op_type: str) -> tuple[list[str], list[str]]:
-    """What only a definition can tell: the optional ports, and which lists hold floats even when empty."""
-    with suppress(TypeError):  # a stand-in has no definition
-        definition = definition_of(op_type)
-        float_lists = [name for name, (kind, _) in definition.attributes.items() if kind == Floats]
-        return [port.name for port in definition.inputs if port.optional], float_lists
-    return [], []
 
 
 def _descriptor(desc: TensorDesc | None) -> ge.TensorDescriptor:
@@ -105,6 +116,8 @@ def _attribute(value: Any, is_float_list: bool = False) -> ge.AttrDef:
         value = value.tolist()
     if isinstance(value, bool):
         return ge.AttrDef(b=value)
+    if isinstance(value, TypeCode):
+        return ge.AttrDef(dt=value)
     if _is_int64(value):
         return ge.AttrDef(i=value)
     if isinstance(value, float):
