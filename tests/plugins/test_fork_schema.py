@@ -1,0 +1,95 @@
+"""--proto."""
+
+import numpy as np
+import pytest
+
+import caffe_parser
+from caffe_parser.check import check_net
+
+SCHEMA = """
+    syntax = "proto2";
+    package caffe;
+    message NetParameter {
+      repeated V1LayerParameter layers = 2;
+      repeated LayerParameter layer = 100;
+    }
+    message LayerParameter {
+      optional string name = 1; optional string type = 2; repeated string bottom = 3; repeated string top = 4;
+      optional OwnParameter own_param = 5;
+      optional OwnParameter relu_param = 6;
+    }
+    message V1LayerParameter {
+      enum LayerType { NONE = 0; OWN = 40; }
+      optional string name = 1; optional LayerType type = 2; repeated string bottom = 3; repeated string top = 4;
+      optional OwnParameter own_param = 5;
+    }
+    message FillerParameter { optional string type = 1 [default = "constant"]; optional float value = 2; }
+    message OwnParameter { optional float gain = 1 [default = 2]; optional FillerParameter filler = 2; }
+"""
+PLUGIN = """
+    from caffe_parser import Blob, parses
+
+    @parses("Own")
+    def parse(layer, op):
+        y = op.add("Power", op.bottom, scale=layer.own_param.gain)
+        if layer.own_param.HasField("filler"):
+            y = op.add("Scale", y, *op.weights(Blob("gains", (op.channels(),), layer.own_param.filler)))
+        return y
+"""
+X = np.ones((1, 2, 3), np.float32)
+
+
+@pytest.fixture
+def own(write):
+    return {"plugin": write("own.py", PLUGIN), "proto": write("a=fork/caffe.proto", SCHEMA)}
+
+
+def gain(net, **options):
+    return caffe_parser.run(caffe_parser.load(net, **options), {"data": X})["y"].mean()
+
+
+def test_forks_with_one_package_meet_in_one_process(net, own, write):
+    assert gain(net(), **own) == 2
+    assert gain(net(), **own | {"proto": write("caffe.proto", SCHEMA.replace("default = 2", "default = 5"))}) == 5
+
+
+def test_an_old_layer_of_the_forks_own_type(write, own):
+    layer = 'layers { name: "own" type: OWN bottom: "data" top: "y" own_param { gain: 7 } }'
+    assert gain(write("v1.prototxt", f'input: "data"\n{layer}'), input_shape="data:1,2,3", **own) == 7
+
+
+def test_the_forks_filler_fills(net, own):
+    assert gain(net(fields="own_param { filler { value: 4 } }"), fill_missing=True, **own) == 8
+
+
+def test_a_forks_field_on_a_stock_layer_is_still_an_error(net, own):
+    (problem,) = check_net(net("ReLU", "relu_param { gain: 3 }"), **own).problems
+    assert (problem.code, problem.place.field) == ("unknown-field", "relu_param.gain")
+
+
+def test_so_it_is_where_a_plugin_borrows_a_built_in_parser(net, own, write):
+    code = "from caffe_parser import parses\nfrom caffe_parser.frontend.registry import PARSERS\n"
+    plugin = write("alias.py", code + "parses('Own')(PARSERS.get('ReLU').parse)")
+    (problem,) = check_net(net(fields="relu_param { gain: 3 }"), **own | {"plugin": plugin}).problems
+    assert problem.code == "unknown-field"
+
+
+def test_a_field_that_the_fork_lacks(net, own):
+    (problem,) = check_net(net(fields="own_param { gian: 3 }"), **own).problems
+    assert (problem.code, problem.place.field, problem.place.line) == ("unknown-field", "own_param.gian", 2)
+
+
+def test_without_the_schema_the_error_asks_for_it(net, own):
+    (problem,) = check_net(net(fields="own_param { gain: 3 }"), plugin=own["plugin"]).problems
+    assert "--proto" in problem.help
+
+
+@pytest.mark.parametrize(
+    ("schema", "line"),
+    [(SCHEMA.replace("OwnParameter relu", "Absent relu"), 10), ('syntax = "proto2"; message Other {}', 0)],
+    ids=["does not compile", "no net"],
+)
+def test_a_bad_schema(net, write, schema, line):
+    proto = write("caffe.proto", schema)
+    (problem,) = check_net(net("ReLU"), proto=proto).problems
+    assert (problem.code, problem.place.file, problem.place.line) == ("bad-proto", str(proto), line)
