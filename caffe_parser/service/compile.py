@@ -10,6 +10,7 @@ from typing import Any
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.api import load, save
+from caffe_parser.backends.air.names import input_names, op_names
 from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.output import check_target, writing
@@ -73,7 +74,8 @@ def compile(
         try:
             result = client.compile(job, converted.files, offer, target.file)
         except ConversionError as error:
-            places = {node.name: node.place for node in graph.nodes}
+            renamed = op_names(graph)[0] if job.format == pb.FORMAT_AIR else {}
+            places = {renamed.get(node, node.name): node.place for node in graph.nodes}
             raise ConversionError(*(with_layer(problem, places) for problem in error.diagnostics)) from None
     compiler = f"{offer.compiler} {offer.compiler_version}".strip()
     return replace(
@@ -118,9 +120,10 @@ def _opset(opset: int, offer: pb.Capabilities, *, is_given: bool) -> int:
 
 def _input_shapes(graph: ComputeGraph, options: CompileOptions) -> list[pb.InputShape]:
     """atc reads static shapes from the model, and wants the others on its command line."""
+    renamed = input_names(graph) if options.format == "air" else {}
     shapes = [
         pb.InputShape(
-            name=value.producer.name if options.format == "air" else name,
+            name=renamed.get(name, name),
             dims=[size if isinstance(size, int) else -1 for size in value.shape],
         )
         for name, value in graph.inputs.items()

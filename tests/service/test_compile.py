@@ -98,10 +98,12 @@ def test_the_summary_tells_of_half_precision_and_host_libraries(atc_server, tmp_
 
 
 @posix_only
-def test_air(atc_server, tmp_path):
-    for_chip(atc_server, tmp_path, format="air", input_shape="data:-1,3,8,8", dynamic_batch_size="1,2")
+def test_air_goes_with_ges_name_for_the_input(atc_server, tmp_path):
+    net = tmp_path / "net.prototxt"
+    net.write_text(NET.read_text().replace('"data"', '"in put"'))
+    for_chip(atc_server, tmp_path, net, format="air", input_shape="in put:-1,3,8,8", dynamic_batch_size="1,2")
     flags = seen_by_atc((tmp_path / "net.om").read_bytes())["flags"]
-    assert (flags["framework"], flags["input_shape"]) == ("1", "data:-1,3,8,8")
+    assert (flags["framework"], flags["input_shape"]) == ("1", "in_put:-1,3,8,8")
 
 
 @posix_only
@@ -132,10 +134,10 @@ def test_a_wrong_job_is_refused_before_any_conversion(atc_server, tmp_path, opti
 @posix_only
 @pytest.mark.parametrize("format", ["onnx", "air"])
 def test_atcs_error_names_the_layer_and_spares_the_earlier_output(atc_server, tmp_path, format):
-    net = with_pooling_named("no_kernel", tmp_path)
+    net = with_pooling_named("no_kernel #1", tmp_path)
     (tmp_path / "net.om").write_text("earlier")
     problem = refusal(for_chip, atc_server, tmp_path, net, format=format)
-    assert (problem.code, problem.place.layer, problem.place.file) == ("EZ3002", "no_kernel", str(net))
+    assert (problem.code, problem.place.layer, problem.place.file) == ("EZ3002", "no_kernel #1", str(net))
     assert problem.place.line in range(22, 29)
     assert (tmp_path / "net.om").read_text() == "earlier"
 
