@@ -6,6 +6,7 @@ in its type, so that the graph can be saved or run at any time, beside graphs th
 
 from __future__ import annotations
 
+import inspect
 import traceback
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
@@ -40,7 +41,7 @@ class Additions:
     def claim(self, what: str) -> None:
         """Refuse a second entry for `what`, unless the same line makes it: a plugin may be named twice."""
         importing = []
-        for frame, line in traceback.walk_stack(None):
+        for frame, line in traceback.walk_stack(inspect.currentframe()):
             if frame.f_globals.get("__name__", "").startswith("caffe_parser.plugins"):
                 break
             if frame.f_code.co_name == "<module>":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import sys
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import ModuleType
@@ -25,7 +25,7 @@ def run_plugins(installed: Sequence[str], named: Sequence[Path | str], additions
         importlib.invalidate_caches()
         modules = [plugin for plugin in (*installed, *named) if isinstance(plugin, str)]
         # One that the caller has imported must run again, to register here.
-        afterwards.callback(sys.modules.update, {name: sys.modules.pop(name) for name in {*modules} & {*sys.modules}})
+        afterwards.callback(_restore, {name: sys.modules.pop(name) for name in {*modules} & {*sys.modules}})
         afterwards.callback(_forget, additions.modules)
         for plugin in dict.fromkeys([*installed, *named]):
             count = additions.count
@@ -76,6 +76,14 @@ def _lies_in(folder: Path, module: str) -> bool:
     top = module.partition(".")[0]
     file = Path(getattr(sys.modules[module], "__file__", None) or "")
     return top != "caffe_parser" and (file == folder / f"{top}.py" or folder / top in file.parents)
+
+
+def _restore(modules: Mapping[str, ModuleType]) -> None:
+    sys.modules.update(modules)
+    for name, module in modules.items():
+        package, _, child = name.rpartition(".")
+        if package in sys.modules:
+            setattr(sys.modules[package], child, module)
 
 
 def _forget(names: Iterable[str]) -> None:

@@ -99,6 +99,18 @@ def test_a_module_registers_each_time_through_what_it_imports(write, net, monkey
         assert refusal(net()).code == "unknown-layer"
 
 
+def test_a_module_that_the_caller_has_imported(write, net, tmp_path):
+    write("firm/__init__.py", "")
+    write("firm/times.py", scaling(2))
+    code = f"""
+        import caffe_parser, firm.times
+        before = firm.times
+        print(*caffe_parser.load({str(net())!r}, plugin="firm.times").notes, firm.times is before)
+    """
+    done = subprocess.run([sys.executable, write("main.py", code)], capture_output=True, text=True, check=True)
+    assert done.stdout == "Own `own`: converted by the plugin times.py True\n"
+
+
 def test_an_entry_point_needs_no_option(write, net, monkeypatch, tmp_path):
     write("site/installed_layers.py", scaling(4))
     write("site/firm-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: firm\nVersion: 1.0\n")
