@@ -63,6 +63,8 @@ class AirBuilder:
             return x
         if x.constant:
             return self.const(x.constant.reshaped(known(shape, "a constant's shape")))
+        if not shape:  # a Reshape would need an operand of size 0, which atc forbids
+            return self.op("Squeeze", x, out=(), axis=range(x.rank))
         dims = [dim if isinstance(dim, int) else -1 for dim in shape]
         if dims.count(-1) > 1:
             known(shape, "every size but one")

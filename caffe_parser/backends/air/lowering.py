@@ -75,9 +75,10 @@ def _add_outputs(air: ComputeGraph, outputs: dict[str, Value]) -> None:
             air.outputs[count] = source.outputs["out_boxnum"]
             air.notes.append(
                 f"`{blob}` has GE's layout, {show(value.shape)}: for each image, rows of (image, label, score, xmin, "
-                f"ymin, xmax, ymax, unused) in no set order; `{count}`[image, 0], an int32, says how many are valid"
+                f"ymin, xmax, ymax, unused) in no set order; column 0 of `{count}` (int32) counts the valid rows"
             )
-        elif source.type in ("Data", "Const") or value in listed:  # each output gets an op that writes it
+        # GE drops an output that is listed twice, and its older loaders forget which port an output is.
+        if source.type in ("Data", "Const") or value in listed or value is not source.output:
             g = AirBuilder(source)
             value = g.op("Identity", value)
             _adopt(air, g.nodes, air.node_names.claim(f"{source.name}/Identity"))

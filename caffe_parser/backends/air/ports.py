@@ -5,7 +5,7 @@
 
 _UNARY = (
     "Abs BNLL Cast Elu Exp FlattenV2 Identity LeakyRelu Log LRN Mish MVN Permute Pooling Power Reduction Relu6 "
-    "ReverseV2D ShuffleChannel Sigmoid SoftmaxV2 Tanh Threshold TileWithAxis Upsample"
+    "ReverseV2D ShuffleChannel Sigmoid SoftmaxV2 Squeeze Tanh Threshold TileWithAxis Upsample"
 )
 
 # The inputs, and then the outputs.

@@ -9,7 +9,7 @@ from caffe_parser.graph.shape import linear
 
 @maps("Reshape")
 def reshape(g: AirBuilder, x: Value, shape_: Value, *, shape: Ints, axis: int, num_axes: int) -> Value:
-    if not shape:  # spelled out, so that GE meets no tensor without values
+    if not shape:  # atc forbids an operand of size 0
         return g.reshape(x, g.shape)
     return g.op("Reshape", x, shape_, out=g.shape, shape=shape, axis=axis, num_axes=num_axes)
 
