@@ -1,5 +1,7 @@
 """The command line: a file per command, each a short program over the library."""
 
+import atexit
+import gc
 import signal
 import sys
 from importlib import import_module
@@ -51,4 +53,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit the console's code page
+    # A graph is many small objects that all stay alive, so collecting often only walks them again and again.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     cli(prog_name="caffe-parser")

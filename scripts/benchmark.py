@@ -1,0 +1,63 @@
+"""Measure speed and memory, each as a ratio to something measured in the same run. Linux only.
+
+    python scripts/benchmark.py [SECTION...] [--peers PYTHON] [--conformance DIR] [--work DIR]
+
+The published models come from the conformance suites. PYTHON is an interpreter that has the peers:
+
+    pip install "opencv-python-headless<5" mnn
+"""
+
+import argparse
+import compileall
+import os
+import subprocess
+import sys
+import tempfile
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from benchmarks.measure import PEERS_VARIABLE
+
+# Each section is a module in benchmarks/, and needs these cases.
+SECTIONS = {
+    "convert": [
+        "stock-models/bvlc-alexnet",
+        "stock-models/vgg-16",
+        "stock-models/resnet-50",
+        "stock-models/resnet-152",
+    ],
+    "scale": [],
+    "detectors": ["fork-models/mobilenet-ssd", "fork-models/ssd300-vgg16", "fork-models/faster-rcnn-vgg16"],
+    "verify": ["stock-models/resnet-50"],
+    "service": ["stock-models/vgg-16"],
+    "batch": [],
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; all by default")
+    parser.add_argument("--peers", default=sys.executable, metavar="PYTHON")
+    parser.add_argument("--conformance", type=Path, default=Path(__file__).resolve().parents[2] / "shared/conformance")
+    parser.add_argument("--work", type=Path, help="where to keep the models; a temporary folder by default")
+    args = parser.parse_args()
+    if unknown := set(args.sections) - SECTIONS.keys():
+        parser.error(f"no such section: {', '.join(unknown)}")
+    os.environ[PEERS_VARIABLE] = args.peers
+    compileall.compile_dir(Path(find_spec("caffe_parser").origin).parent, quiet=1)  # as an installer would
+    with tempfile.TemporaryDirectory() as scratch:
+        work = args.work or Path(scratch)
+        for section in args.sections or SECTIONS:
+            print(f"\n== {section}", flush=True)
+            if absent := [case for case in SECTIONS[section] if not (work / Path(case).name).exists()]:
+                if not args.conformance.is_dir():
+                    print("skipped: it needs published models, from --conformance DIR or --work DIR")
+                    continue
+                writer = [sys.executable, args.conformance / "run", "--write", work, *absent]
+                subprocess.run(writer, check=True, stdout=subprocess.DEVNULL)
+            import_module(f"benchmarks.{section}").run(work)
+
+
+if __name__ == "__main__":
+    main()

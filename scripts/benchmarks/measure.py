@@ -1,0 +1,53 @@
+"""Whole processes, timed side by side. A child's peak memory starts from ours, so this one imports little."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+PEERS_VARIABLE = "CAFFE_PARSER_BENCHMARK_PEERS"
+CAFFE_PARSER = [sys.executable, "-m", "caffe_parser"]
+
+Command = Sequence[str | Path]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    written: int  # bytes in the output file
+
+
+def model_files(folder: Path) -> tuple[Path, Path]:
+    return folder / "net.prototxt", folder / "weights.caffemodel"
+
+
+def peer(module: str) -> str | None:
+    """The interpreter that has `module`, if there is one."""
+    python = os.environ.get(PEERS_VARIABLE, sys.executable)
+    return python if subprocess.run([python, "-c", f"import {module}"], capture_output=True).returncode == 0 else None
+
+
+def compare(commands: Mapping[str, Command], output: Path, rounds: int = 5) -> dict[str, Cost]:
+    """Medians over rounds in which the commands take turns, after one round that warms the caches."""
+    runs = [{name: _once(command, output) for name, command in commands.items()} for _ in range(rounds + 1)][1:]
+    return {
+        name: Cost(*map(statistics.median_low, zip(*(run[name] for run in runs), strict=True))) for name in commands
+    }
+
+
+def _once(command: Command, output: Path) -> Cost:
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if status:
+        raise RuntimeError(f"failed: {command}")
+    files = list(output.parent.glob(f"{output.name}*"))
+    written = sum(file.stat().st_size for file in files)
+    for file in files:
+        file.unlink()
+    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6, written)
