@@ -1,0 +1,50 @@
+"""A damaged file gives a diagnostic or a valid model: never a traceback."""
+
+import re
+from dataclasses import fields
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from caffe_parser.options import Options
+from tests.caffemodel import caffemodel
+from tests.nets import TINY, TINY_NET
+from tests.properties import converts_or_is_refused, is_read_or_refused
+from tests.tables import CASES
+
+seeded = settings(
+    max_examples=400, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+WORDS = [*"{}[]<>:,#\"'\\", "", "-1", "0", "1", "2", "3", "7", "0.5", "-2", "99999", "2147483647", "1e38", "true", "x"]
+places = st.integers(0, 10**6)
+
+
+@seeded
+@given(
+    st.sampled_from(CASES), st.lists(st.tuples(places, st.sampled_from(WORDS), st.booleans()), min_size=1, max_size=3)
+)
+def test_a_prototxt_with_words_replaced(tmp_path, case, edits):
+    net = case.row["net"]
+    for place, word, numbers_only in edits:
+        spans = [match.span() for match in re.finditer(r"-?\d[\d.]*" if numbers_only else r"\w+|\S", net)] or [(0, 0)]
+        start, end = spans[place % len(spans)]
+        net = net[:start] + word + net[end:]
+    converts_or_is_refused(tmp_path, net, None, **case.options | {"fill_missing": True})
+
+
+@seeded
+@given(st.lists(st.tuples(places, st.integers(0, 3), st.binary(max_size=3)), min_size=1, max_size=3))
+def test_a_caffemodel_with_bytes_replaced(tmp_path, edits):
+    data = bytearray(caffemodel(TINY.weights()))
+    # The bytes around a name are the file's structure; the others are mostly values.
+    structure = [match.start() + step for match in re.finditer(rb"conv1|norm1|score", data) for step in range(-6, 24)]
+    for place, length, replacement in edits:
+        start = max(structure[place % len(structure)], 0)
+        data[start : start + length] = replacement
+    converts_or_is_refused(tmp_path, TINY_NET, bytes(data))
+
+
+@seeded
+@given(st.sampled_from([option.name for option in fields(Options)]), st.text("a1-.,:;=/[] ~\0é", max_size=12))
+def test_any_text_for_an_option(name, text):
+    is_read_or_refused(name, text)
