@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from caffe_parser.graph import Array, Value
 
+# A converter may merge these into the layer before them, whose own value is then not to be seen.
+FOLDABLE = ("BNInference", "Bias", "Dropout", "Power", "Scale")
+
 
 @dataclass(frozen=True)
 class Candidate:

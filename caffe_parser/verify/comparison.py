@@ -9,7 +9,7 @@ import numpy as np
 
 from caffe_parser.diagnostics import quoted
 from caffe_parser.graph import Array, ComputeGraph, Node, Value
-from caffe_parser.verify.candidate import Candidate, possible_names
+from caffe_parser.verify.candidate import FOLDABLE, Candidate, possible_names
 from caffe_parser.verify.difference import Difference, of_rows, of_values
 from caffe_parser.verify.evidence import data_operands, unexamined, weakness
 from caffe_parser.verify.reference import array_of, evaluate, nodes_between, stepping
@@ -17,7 +17,6 @@ from caffe_parser.verify.sensitive_ops import JUMPING, SORTING, STEEP, is_discre
 
 _TIED_SHARE = {"rows": 0.02, "values": 0.01}  # that may differ after near-ties which cannot be seen
 _SIGMOID_SCALE = 0.01  # runtimes approximate a sigmoid to an absolute error, however small it is
-_FOLDABLE = ("BNInference", "Bias", "Power", "Scale")
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Mismatch:
     ) -> Mismatch:
         """A convolution is blamed before the BatchNorm that was folded into it."""
         nodes, head = nodes_between(graph, sound, [value]), value.producer
-        while head.type in _FOLDABLE and head.operands[0].producer in nodes:
+        while head.type in FOLDABLE and head.operands[0].producer in nodes:
             head = head.operands[0].producer
         return cls(name, difference, [head, *nodes])
 
@@ -105,8 +104,7 @@ class _Walk:
         node = value.producer
         difference = self._difference(value, expected, actual, [node])
         agrees, adopt = not difference.wrong, node.type in SORTING or node.type == "Sigmoid"
-        # After a real difference, a second look would only run the net again for each value.
-        if not agrees and (not self.disagreed or not self.candidate.has_our_names):
+        if not agrees:
             difference, agrees = self._second_look(value, actual) or (difference, False)
             adopt = True
         if not agrees:
@@ -123,8 +121,8 @@ class _Walk:
         """Compute `value` again from the candidate's own earlier values, where rounding there could explain it."""
         nodes = nodes_between(self.graph, self.agreed, [value])
         sensitive = [node for node in nodes if node.type in JUMPING or node.type in STEEP]
-        doubted = {doubt for doubt, name, _ in self.disagreed if name not in self.agreed_names}
-        if not sensitive or (value.producer not in sensitive and any(node.output in doubted for node in nodes)):
+        doubted = {x.producer for x, name, _ in self.disagreed if name not in self.agreed_names and not is_discrete(x)}
+        if not sensitive or not doubted.isdisjoint(nodes[:-1]):  # an earlier difference explains this one
             return None
         difference = self._difference(value, evaluate(self.graph, [value], self.agreed)[value], actual, nodes)
         if not difference.wrong:
@@ -184,7 +182,7 @@ class _Walk:
     def _weigh_evidence(self) -> None:
         for name, value in self.graph.outputs.items():
             if (why := self.weaknesses[value]) and data_operands(value.producer):
-                if nodes := unexamined(value, self.weaknesses, self.agreed, self.candidate.has_our_names):
+                if nodes := unexamined(value, self.weaknesses, self.agreed):
                     self.result.unexamined[name] = why, nodes
                 else:
                     self.result.notes.append(

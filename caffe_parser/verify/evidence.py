@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from caffe_parser.graph import Array, Node, Value, definition_of
+from caffe_parser.verify.candidate import FOLDABLE
 from caffe_parser.verify.sensitive_ops import SORTING, is_discrete
 
 EMPTY, NOT_FINITE, ZERO, CUT_OFF = "empty", "not finite", "all zero", "independent of the input"
@@ -41,21 +42,18 @@ def weakness(value: Value, array: Array, tolerance: float, earlier: Mapping[Valu
     return ""
 
 
-def unexamined(
-    output: Value, weaknesses: Mapping[Value, str], agreed: Collection[Value], has_our_names: bool
-) -> list[Node]:
+def unexamined(output: Value, weaknesses: Mapping[Value, str], agreed: Collection[Value]) -> list[Node]:
     """The layers with weights that lie between `output` and the nearest agreements that mean something."""
-    nodes, seen, pending = [], {output}, [output]
+    nodes, seen, pending = [], {output}, [(output, False)]
     while pending:
-        value = pending.pop()
+        value, is_folded = pending.pop()  # into a value that agrees
         if value in agreed and not weaknesses.get(value):
             continue
         node, operands = value.producer, data_operands(value.producer)
-        if operands and any(x.constant and x.constant.dtype.kind == "f" for x in node.operands):
-            # What is missing from our own models was folded into a neighbour, and is compared with it.
-            is_hidden = value not in agreed and not has_our_names
-            if is_hidden or weaknesses.get(operands[0]) in (EMPTY, NOT_FINITE, ZERO):
-                nodes.append(node)
-        pending += [operand for operand in operands if operand not in seen]
+        is_compared = is_folded or value in agreed
+        has_weights = operands and any(x.constant and x.constant.dtype.kind == "f" for x in node.operands)
+        if has_weights and (not is_compared or weaknesses.get(operands[0]) in (EMPTY, NOT_FINITE, ZERO)):
+            nodes.append(node)
+        pending += [(x, is_compared and node.type in FOLDABLE) for x in operands if x not in seen]
         seen.update(operands)
     return nodes

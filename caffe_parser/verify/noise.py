@@ -96,6 +96,13 @@ def _markers(rng: Generator, node: Node, sizes: Sizes) -> Array:
     return markers
 
 
+def _ends(rng: Generator, node: Node, sizes: Sizes) -> Array:
+    """1 from the second step to each sequence's end. The first sequence is the longest."""
+    steps, batch = sizes["cont"]
+    step = np.arange(steps)[:, None]
+    return (step > 0) & (step < steps - np.arange(batch) % steps)
+
+
 def _mask(rng: Generator, node: Node, sizes: Sizes) -> Array:
     planes, count = math.prod(sizes["mask"][:2]), math.prod(sizes["mask"][2:])
     places = math.prod(sizes["y"][2:])
@@ -104,6 +111,7 @@ def _mask(rng: Generator, node: Node, sizes: Sizes) -> Array:
 
 _SPECIAL: dict[tuple[str, str], Callable[[Generator, Node, Sizes], ArrayLike]] = {
     ("BatchReindex", "indices"): lambda rng, node, sizes: rng.integers(sizes["x"][0], size=sizes["indices"]),
+    ("CTCBestPath", "cont"): _ends,
     ("DetectionOutput", "priors"): _priors,
     ("Embed", "x"): lambda rng, node, sizes: rng.integers(sizes["table"][0], size=sizes["x"]),
     ("Filter", "selector"): lambda rng, node, sizes: [1, 0, 1],

@@ -3,10 +3,10 @@
 from caffe_parser.graph import Value
 
 # Their rows come in an order that a near-tie changes.
-SORTING = frozenset({"DetectionOutput", "RegionProposal"})
+SORTING = frozenset({"DetectionOutput", "RegionProposal", "YoloDetectionOutput"})
 
 # They give indices, or 0 and 1. For each, the port that holds them.
-_DISCRETE = {"ArgMax": "y", "ArgMaxFlat": "y", "MaxPoolWithMask": "mask", "Threshold": "y"}
+_DISCRETE = {"ArgMax": "y", "ArgMaxFlat": "y", "CTCBestPath": "y", "MaxPoolWithMask": "mask", "Threshold": "y"}
 
 # Their outputs jump where an input crosses a border.
 JUMPING = frozenset(
