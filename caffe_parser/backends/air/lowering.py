@@ -11,7 +11,7 @@ from caffe_parser.backends.air.names import fit, op_names
 from caffe_parser.backends.air.registry import MAPPERS, at_most, refusal
 from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, Place
 from caffe_parser.graph import ComputeGraph, Names, Node, Value
-from caffe_parser.graph.shape import show
+from caffe_parser.graph.shape import show, static
 
 _AXES = 4
 _DETECTOR = "SSDDetectionOutput"
@@ -41,6 +41,8 @@ def lower(graph: ComputeGraph) -> ComputeGraph:
         for blob, value in air.inputs.items()
         if value.producer.name != blob
     ]
+    if any(static(value.shape) is None for value in air.inputs.values()):
+        air.notes.append("GE's Caffe ops need numbers: give atc a list of batch or image sizes for the dynamic ones")
     _add_outputs(air, {blob: values[value] for blob, value in graph.outputs.items()})
     _drop_unread(air)
     return air

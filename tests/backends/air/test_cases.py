@@ -11,7 +11,8 @@ from tests.tables import BY_NAME, CASES
 REASONS = {
     "top_k is": "argmax-axis-top-k argmax-axis-values argmax-top-k argmax-values size-slice-argmax",
     "number of axes": """batch-reshape-axis conv-3d conv-axis-2 deconv-3d reshape-axis-minus-1 reshape-axis-minus-2
-        reshape-insert reshape-num-axes reshape-zero-then-tail""",
+        reshape-insert reshape-num-axes reshape-zero-then-tail video-convolution video-pooling-averages-the-padding
+        video-pooling-drops-a-window-in-the-padding video-pooling-rounds-up""",
     "needs eta 1": "detection-adaptive-threshold",
     "needs background_label_id 0": "detection-background-last",
     "needs share_location": "detection-box-per-class detection-no-background",

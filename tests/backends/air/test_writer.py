@@ -91,6 +91,13 @@ def test_every_refused_layer_is_reported_once_in_one_run(tmp_path):
     ]
 
 
+def test_dynamic_sizes_are_minus_one_and_come_with_advice(tmp_path):
+    net = INPUT + 'layer { name: "y" type: "ReLU" bottom: "x" top: "y" }'
+    model, summary = saved(load(tmp_path, net, input_shape="x:N,2,4,4"), tmp_path)
+    assert model.ops[0].outputs[0].shape.dim == [-1, 2, 4, 4]
+    assert "list of batch or image sizes" in "".join(summary.notes)
+
+
 def test_options_of_onnx_are_refused(tmp_path):
     graph = load(tmp_path, INPUT + 'layer { name: "y" type: "ReLU" bottom: "x" top: "y" }')
     with pytest.raises(caffe_parser.ConversionError, match=r"(?s)--fp16 means nothing.*--opset means nothing"):
