@@ -1,7 +1,7 @@
 """DenseBlock, which holds a whole block of DenseNet in one layer."""
 
 from caffe_parser import limits
-from caffe_parser._generated.caffe_pb2 import DenseBlockParameter, LayerParameter
+from caffe_parser._generated.caffe_pb2 import DenseBlockParameter, FillerParameter, LayerParameter
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import positive
@@ -15,7 +15,12 @@ _KINDS = 5  # of blob in a stage: filter, gain, offset, mean, variance
 
 def _stage_blobs(param: DenseBlockParameter, stem: str, inputs: list[int], outputs: int, kernel: int) -> list[Blob]:
     """One stage of every transition. The file holds all their filters, then all their gains, and so on."""
-    vectors = {"gain": param.BN_Scaler_Filler, "offset": param.BN_Bias_Filler, "mean": 0.0, "variance": 1.0}
+    vectors: dict[str, FillerParameter | float] = {
+        "gain": param.BN_Scaler_Filler,
+        "offset": param.BN_Bias_Filler,
+        "mean": 0.0,
+        "variance": 1.0,
+    }
     sizes = list(enumerate(inputs))
     return [
         *(Blob(f"{stem}filter{n}", (outputs, size, kernel, kernel), param.Filter_Filler) for n, size in sizes),
@@ -51,10 +56,10 @@ def parse_dense_block(layer: LayerParameter, op: OpBuilder) -> Value:
     else:
         blobs = _stage_blobs(param, "", channels, growth, 3)
         stages = [blobs]
-    *learned, factor = op.weights(*blobs, Blob("factor", (1,)))
-    named = {blob.name: value for blob, value in zip(blobs, learned, strict=True)}
     # Training on the GPU leaves the factor at 0, by which the CPU code would erase the statistics.
     has_factor = len(op.stored) > len(blobs) and op.stored[-1].values.numpy().any()
+    *learned, factor = op.weights(*blobs, Blob("factor", (1,)))
+    named = {blob.name: value for blob, value in zip(blobs, learned, strict=True)}
     if op.dialect("cpu" if has_factor else "gpu") == "gpu":
         factor = op.const("no_factor", [1])
 

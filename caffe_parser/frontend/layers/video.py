@@ -18,7 +18,7 @@ def _window(param: ConvolutionParameter | PoolingParameter, path: str, x: Value)
     """The kernel, the stride and the padding, each with a value for every spatial axis."""
     count, window = len(at_least(x.shape, 4)) - 2, []
     for name, least in zip(ND_FIELDS, (1, 1, 0), strict=True):
-        given = name == "kernel_shape" or param.HasField(name)
+        given = name == "kernel_shape" or name in written_fields(param)
         values = tuple(getattr(param, name).dim) if given else (least,) * count
         if len(values) != count or not all(least <= value < 2**31 for value in values):
             help = f"write {name} {{ dim: ... }}, with a `dim` for each spatial axis"
