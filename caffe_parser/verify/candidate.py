@@ -18,6 +18,7 @@ class Candidate:
     outputs: Mapping[str, str]  # for each output of the graph, its name among the arrays
     tolerance: float
     has_our_names: bool = False  # else a blob's name may stand for any version of it, or for something else
+    is_half: bool = False  # a runtime may then show a value rounded, and yet compute on with more digits
 
 
 def possible_names(value: Value, has_our_names: bool) -> list[str]:

@@ -13,7 +13,7 @@ from caffe_parser.verify.candidate import FOLDABLE, Candidate, possible_names
 from caffe_parser.verify.difference import Difference, of_rows, of_values
 from caffe_parser.verify.evidence import data_operands, unexamined, weakness
 from caffe_parser.verify.reference import array_of, evaluate, nodes_between, stepping
-from caffe_parser.verify.sensitive_ops import JUMPING, SORTING, STEEP, is_discrete
+from caffe_parser.verify.sensitive_ops import JUMPING, SORTING, STEEP, is_discrete, picked
 
 _TIED_SHARE = {"rows": 0.02, "values": 0.01}  # that may differ after near-ties which cannot be seen
 _SIGMOID_SCALE = 0.01  # runtimes approximate a sigmoid to an absolute error, however small it is
@@ -124,8 +124,9 @@ class _Walk:
         doubted = {x.producer for x, name, _ in self.disagreed if name not in self.agreed_names and not is_discrete(x)}
         if not sensitive or not doubted.isdisjoint(nodes[:-1]):  # an earlier difference explains this one
             return None
-        difference = self._difference(value, evaluate(self.graph, [value], self.agreed)[value], actual, nodes)
-        if not difference.wrong:
+        expected = evaluate(self.graph, [value], self.agreed)[value]
+        difference = self._difference(value, expected, actual, nodes)
+        if not difference.wrong or (not difference.misfit and self._picks_equals(value, expected, actual)):
             self.magnifiers[sensitive[-1].place.layer] = None
             return difference, True
         # NMS has ties of its own. Other ops can meet one only if their inputs are not to be seen.
@@ -141,8 +142,16 @@ class _Walk:
         )
         return difference, True
 
+    def _picks_equals(self, value: Value, expected: Array, actual: Array) -> bool:
+        """Whether the indices differ only between values that float16 cannot tell apart."""
+        node = value.producer
+        if not (self.candidate.is_half and is_discrete(value) and node.type in ("ArgMax", "MaxPoolWithMask")):
+            return False
+        (x,) = evaluate(self.graph, node.operands, self.agreed).values()
+        return np.array_equal(picked(node, x, expected), picked(node, x, actual), equal_nan=True)
+
     def _is_seen(self, value: Value) -> bool:
-        return self.candidate.has_our_names or value in self.agreed
+        return (self.candidate.has_our_names or value in self.agreed) and not self.candidate.is_half
 
     def _difference(self, value: Value, expected: Array, actual: Array, nodes: list[Node]) -> Difference:
         tolerance = self.candidate.tolerance

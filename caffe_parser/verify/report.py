@@ -32,9 +32,7 @@ class Report:
         lines = [f"verification {'is ' * (self.verdict == 'inconclusive')}{self.verdict}"]
         lines += [f"  input   {text}" for text in self.inputs]
         for each in self._comparisons:
-            lines.append(
-                f"  {each.subject} against the reference: tolerance {each.tolerance:g}, met by {each.compared} of the blobs"
-            )
+            lines.append(f"  {each.subject} against the reference: {each.compared} blob(s) agree to {each.tolerance:g}")
             lines += [f"  output  {name}: {difference}" for name, difference in each.outputs.items()]
             lines += [f"  note    {note}" for note in each.notes]
             if each.mismatch:

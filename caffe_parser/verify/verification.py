@@ -24,7 +24,9 @@ from caffe_parser.verify.report import Report
 from caffe_parser.verify.sizes import trial_shapes
 
 # The largest error allowed in a blob, as a share of its largest value.
-TOLERANCE, HALF_TOLERANCE = 5e-4, 3e-2
+TOLERANCE = 1e-4
+HALF_TOLERANCE = 5e-2
+CAFFE_TOLERANCE = 5e-4  # Caffe may have run on a GPU, whose fast convolutions round more
 
 File = str | PathLike[str]
 Inputs = dict[str, tuple[Array, str]]  # each with what it is, in words
@@ -112,7 +114,7 @@ def _saved(graph: ComputeGraph, path: Path, wanted: list[str], given: Inputs) ->
         message = f"the file lacks {quoted(missing)}; it holds {quoted(names) or 'nothing'}"
         raise file_error("bad-expected", message, path, "save each output under its name, or choose with --outputs")
     inner = {name: array for name, array in arrays.items() if name not in graph.inputs or name in graph.outputs}
-    return Candidate("Caffe's results", inner, outputs, TOLERANCE)
+    return Candidate("Caffe's results", inner, outputs, CAFFE_TOLERANCE)
 
 
 def _trials(graph: ComputeGraph, given: Inputs, shapes: Mapping[Value, Shape]) -> Iterator[Inputs]:
@@ -138,7 +140,7 @@ def _compare_model(
     }
     offered = [name for name in model.outputs if name in arrays]
     outputs |= paired([name for name in graph.outputs if name not in outputs], offered)
-    result = compare(graph, inputs, Candidate("the model", arrays, outputs, tolerance, model.is_ours))
+    result = compare(graph, inputs, Candidate("the model", arrays, outputs, tolerance, model.is_ours, model.is_half))
     if others := [name for name in model.outputs if name not in outputs.values()]:
         result.notes.append(f"the model also gives {quoted(others)}, which the net does not")
     return result

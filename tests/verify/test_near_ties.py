@@ -40,6 +40,12 @@ def test_fault_after_a_tipped_choice_is_found(choice, tmp_path):
     assert blamed(net.verify(damaged.convert(tmp_path))) == "y"
 
 
+@pytest.mark.parametrize("choice", ["ArgMax", "mask"])
+def test_ties_that_only_float16_has(choice, tmp_path):
+    net = tied(choice).reweighted("x", 0, lambda blob: blob * 200)
+    assert net.verify(net.convert(tmp_path, fp16=True)).passed
+
+
 def test_few_labels_may_differ_only_where_the_scores_cannot_be_seen(tmp_path):
     net = Net(data(1, 3, 64, 64) + conv("x", "data", 2) + CHOICES["ArgMax"], seeded(x=[(2, 3, 3, 3), 2]))
     slightly = net.reweighted("x", 1, lambda bias: bias + np.array([0.003, 0]))
