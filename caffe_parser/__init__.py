@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from caffe_parser.api import convert, load, save, to_onnx
     from caffe_parser.backends.onnx.builder import OnnxBuilder, OnnxValue
     from caffe_parser.backends.onnx.registry import maps
+    from caffe_parser.batch.run import run_batch
+    from caffe_parser.batch.starter import init_batch
     from caffe_parser.frontend.builder import OpBuilder
     from caffe_parser.frontend.parameters import Blob
     from caffe_parser.frontend.registry import parses
@@ -31,10 +33,12 @@ _HOMES = {
     "computes": "kernels",
     "convert": "api",
     "defines": "graph",
+    "init_batch": "batch.starter",
     "load": "api",
     "maps": "backends.onnx.registry",
     "parses": "frontend.registry",
     "run": "verify.reference",
+    "run_batch": "batch.run",
     "save": "api",
     "to_onnx": "api",
 }
@@ -55,10 +59,12 @@ __all__ = [
     "computes",
     "convert",
     "defines",
+    "init_batch",
     "load",
     "maps",
     "parses",
     "run",
+    "run_batch",
     "save",
     "to_onnx",
 ]

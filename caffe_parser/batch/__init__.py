@@ -1,0 +1,1 @@
+"""Many conversions from one YAML file. `run` is where a batch starts, and `starter` writes a first file."""

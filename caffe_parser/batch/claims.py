@@ -1,0 +1,39 @@
+"""Who writes which file: none may be written twice, or be an input."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from caffe_parser.batch.document import Faults
+from caffe_parser.batch.job import Job
+
+
+class Claims:
+    def __init__(self, faults: Faults, folder: Path, jobs: list[Job]) -> None:
+        self._faults = faults
+        # Links are followed, and case is ignored as on Windows and macOS, so that a file is right everywhere.
+        self._identity = cache(lambda path: os.path.realpath(folder / path).casefold())
+        self._writers: dict[str, str] = {}
+        self._readers = {self._identity(faults.file.absolute()): "the job file"}
+        for job in jobs:
+            for path in (*job.sources(), *job.credentials()):
+                self._readers.setdefault(self._identity(path), f"an input of the job at line {job.place.line}")
+
+    def add_job(self, job: Job, line: int) -> None:
+        is_free = self.add(job.output, "the output", line)
+        if is_free and job.output.suffix.lower() == ".onnx":  # past 2 GB, the weights go beside it
+            self.add(job.output.with_name(f"{job.output.name}.data"), "the output's data file", line)
+        if folder := job.options.get("dump_passes"):
+            self.add(folder, "the folder of `dump_passes`", line)
+
+    def add(self, path: Path, what: str, line: int) -> bool:
+        identity = self._identity(path)
+        if identity in self._readers:
+            self._faults.add("output-is-input", f"{what}, `{path}`, is {self._readers[identity]}", line, "rename it")
+        elif identity in self._writers:
+            help = "give each its own name, in more than letter case; with a matrix, put each `{key}` in the output"
+            self._faults.add("repeated-output", f"{what}, `{path}`, is also {self._writers[identity]}", line, help)
+        else:
+            self._writers[identity] = f"{what} at line {line}" if line else what
+            return True
+        return False

@@ -1,0 +1,162 @@
+"""YAML as a tree that knows its lines, with aliases and merge keys resolved.
+
+Scalars stay the text that was typed, so that `1.10` and `no` can be names: each key reads its own value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, did_you_mean, file_error, reading
+
+FILE_BYTES = 4 << 20
+EXPANDED_BYTES = 16 << 20  # with every alias, default and matrix written out
+NESTING = 16
+
+_NODE_BYTES = 8  # what a value costs besides its text
+_NULLS = ("", "~", "null", "Null", "NULL")
+_SYNTAX_HELP = (
+    "indent with spaces, and put 'single quotes' round a value that holds `: `, a backslash, "
+    "or a `{` at its start or between brackets"
+)
+
+
+@dataclass(eq=False)
+class Node:
+    value: str | list[Node] | dict[str, Node] | None
+    line: int
+    size: int = _NODE_BYTES
+    depth: int = 0
+
+    def data(self) -> Any:
+        if isinstance(self.value, list):
+            return [item.data() for item in self.value]
+        if isinstance(self.value, dict):
+            return {key: item.data() for key, item in self.value.items()}
+        return self.value
+
+
+@dataclass
+class Faults:
+    """All that is wrong with a job file. A fault in `defaults` or behind an alias counts once."""
+
+    file: Path
+    _found: dict[Diagnostic, None] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def add(self, code: str, message: str, line: int, help: str) -> None:
+        self._found[Diagnostic(code, message, Place(str(self.file), line), help)] = None
+
+    def unknown(self, code: str, message: str, line: int, name: str, known: list[str], help: str) -> None:
+        near = did_you_mean(name, known) if len(self) < 100 else ""  # the search is slow
+        self.add(code, message, line, near + help[0].upper() + help[1:] if near else help)
+
+    def error(self) -> ConversionError:
+        return ConversionError(*sorted(self._found, key=lambda fault: fault.place.line))
+
+    def too_large(self, excess: str, line: int) -> ConversionError:
+        self.add("too-large", f"the job file {excess}", line, "split it, or write it more plainly")
+        return self.error()
+
+
+def read_document(faults: Faults) -> Node:
+    """Raises if the file is not YAML, or is past a limit. Lesser faults are added to `faults`."""
+    with reading(faults.file), faults.file.open("rb") as file:
+        data = file.read(FILE_BYTES + 1)
+    if len(data) > FILE_BYTES:
+        raise faults.too_large(f"is larger than the limit of {FILE_BYTES >> 20} MB", 0)
+    text = data.decode("utf-8-sig", errors="replace")
+    try:
+        return _Composer(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), faults).document()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 0
+        begun = f", {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
+        faults.add("bad-yaml", f"the YAML is wrong: {error.problem}{begun}", line, _SYNTAX_HELP)
+        raise faults.error() from None
+    except (yaml.YAMLError, ValueError):
+        help = "save it as plain text in UTF-8, not UTF-16"
+        raise file_error("bad-yaml", "the file holds characters that YAML forbids", faults.file, help) from None
+
+
+class _Composer:
+    """Builds from the parser's events, so that a limit stops the reading at once and no tag runs code."""
+
+    def __init__(self, events: Iterator[Any], faults: Faults) -> None:
+        self.events, self.faults = events, faults
+        self.anchors: dict[str, Node] = {}
+        self.size = 0
+
+    def document(self) -> Node:
+        roots = [self.node(event, 0) for event in self.events if isinstance(event, yaml.NodeEvent)]
+        roots = [root for root in roots if root.value is not None] or [Node(None, 1)]
+        if len(roots) > 1:
+            self.faults.add("bad-yaml", "a second document begins here", roots[1].line, "remove the `---` above it")
+        return roots[0]
+
+    def node(self, event: Any, level: int) -> Node:
+        line = event.start_mark.line + 1
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                message = f"no finished `&{event.anchor}` comes before `*{event.anchor}`"
+                self.faults.add("bad-yaml", message, line, "define the anchor above its first use")
+                raise self.faults.error()
+            return self._counted(self.anchors[event.anchor], level, line)
+        if event.tag not in (None, "tag:yaml.org,2002:str"):
+            self.faults.add("bad-yaml", f"a job file takes no tags, such as `{event.tag}`", line, "remove the tag")
+        node = self._counted(
+            self._scalar(event) if isinstance(event, yaml.ScalarEvent) else Node([], line), level, line
+        )
+        if isinstance(event, yaml.CollectionStartEvent):
+            items = []
+            while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
+                items.append(self.node(inner, level + 1))
+            node.size += sum(item.size for item in items)
+            node.depth = 1 + max((item.depth for item in items), default=0)
+            node.value = self._mapping(items, event) if isinstance(event, yaml.MappingStartEvent) else items
+        if event.anchor:
+            self.anchors[event.anchor] = node
+        return node
+
+    def _counted(self, node: Node, level: int, line: int) -> Node:
+        self.size += node.size
+        if level + node.depth > NESTING:
+            raise self.faults.too_large(f"nests deeper than the limit of {NESTING}", line)
+        if self.size > EXPANDED_BYTES:
+            raise self.faults.too_large(f"passes the limit of {EXPANDED_BYTES >> 20} MB with its aliases", line)
+        return node
+
+    def _scalar(self, event: Any) -> Node:
+        line = event.start_mark.line + 1
+        if "\ufffd" in event.value:
+            self.faults.add("bad-yaml", "this text is not UTF-8", line, "save the file as UTF-8")
+        is_null = event.value in _NULLS and not event.style and not event.tag
+        return Node(None if is_null else event.value, line, _NODE_BYTES + len(event.value))
+
+    def _mapping(self, items: list[Node], start: Any) -> dict[str, Node]:
+        own: dict[str, Node] = {}
+        for key, item in zip(items[::2], items[1::2], strict=True):
+            if not isinstance(key.value, str):
+                self.faults.add("bad-yaml", "this key is not a name", key.line, "put a name in quotes")
+            elif start.flow_style and item.value is None and item.size == _NODE_BYTES:
+                help = "between braces a comma ends the value, so write [1, 3, 224, 224]; and quote '{name}'"
+                self.faults.add("bad-yaml", f"`{key.value}` stands alone between braces", key.line, help)
+            elif key.value in own:
+                message = f"the key `{key.value}` is repeated, after line {own[key.value].line}"
+                self.faults.add("repeated-key", message, key.line, "keep one of them, or begin a new job with `- `")
+            else:  # a value is reported at its key's line
+                own[key.value] = Node(item.value, key.line, item.size, item.depth)
+        merged: dict[str, Node] = {}
+        if merge := own.pop("<<", None):
+            for base in reversed(merge.value if isinstance(merge.value, list) else [merge]):
+                if isinstance(base.value, dict):
+                    merged |= base.value
+                else:
+                    self.faults.add("bad-yaml", "`<<` merges only mappings", merge.line, "write `<<: *anchor`")
+        return merged | own

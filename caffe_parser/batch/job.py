@@ -1,0 +1,57 @@
+"""One conversion, as the job file asks for it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from caffe_parser.diagnostics import Diagnostic, Place
+from caffe_parser.service.options import CompileOptions
+from caffe_parser.version import __version__
+
+LOCAL_SUFFIXES = (".onnx", ".air")
+REMOTE_SUFFIXES = (".om", ".ort")
+
+# How a server is reached does not shape what it builds.
+_CREDENTIALS = ("tls_ca", "tls_cert", "tls_key", "token_file")
+_CONNECTION = ("deadline", "retries", *_CREDENTIALS)
+
+
+@dataclass(frozen=True)
+class Job:
+    """Its paths stay relative to `folder`, so that a zoo can be moved without being converted again."""
+
+    name: str
+    place: Place
+    folder: Path
+    net: Path
+    weights: Path | None
+    output: Path
+    options: Mapping[str, Any]  # only those that were given, in their normal forms
+    verify: bool = False
+    timeout: float | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def is_remote(self) -> bool:
+        return self.output.suffix.lower() in REMOTE_SUFFIXES
+
+    def sources(self) -> list[Path]:
+        """The named files that shape the output."""
+        return [path for path in (self.net, self.weights, *CompileOptions(**self.options).files()) if path]
+
+    def credentials(self) -> list[Path]:
+        return [self.options[name] for name in _CREDENTIALS if name in self.options]
+
+    def recipe(self) -> str:
+        """A digest of all that shapes the output, apart from the contents of files."""
+        options = sorted((name, value) for name, value in self.options.items() if name not in _CONNECTION)
+        text = json.dumps([__version__, self.net, self.weights, self.verify, options], default=Path.as_posix)
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def problem(self, code: str, message: str, help: str, *notes: str) -> Diagnostic:
+        return Diagnostic(code, message, self.place, help, notes)

@@ -1,0 +1,81 @@
+"""What became of each job."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from caffe_parser.batch.job import Job
+from caffe_parser.columns import aligned
+from caffe_parser.diagnostics import Diagnostic, quoted
+
+STATUSES = ("converted", "skipped", "failed")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A skipped job has the notes and verification of the run that made its files."""
+
+    job: Job
+    status: Literal["converted", "skipped", "failed"]
+    seconds: float = 0.0
+    diagnostics: Sequence[Diagnostic] = ()
+    files: Sequence[Path] = ()  # relative to the job file
+    notes: Sequence[str] = ()
+    verification: dict[str, Any] | None = None
+
+    def remark(self) -> str:
+        if self.diagnostics:
+            return ", ".join(dict.fromkeys(problem.code for problem in self.diagnostics))
+        checked = ["verified"] if self.verification else []
+        return "; ".join([*(file.as_posix() for file in self.files), *checked, *self.job.notes])
+
+
+@dataclass(frozen=True)
+class Results:
+    outcomes: Sequence[Outcome]  # in the file's order
+    seconds: float
+
+    @property
+    def failed(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.status == "failed"]
+
+    def counts(self) -> dict[str, int]:
+        counts = Counter[str](outcome.status for outcome in self.outcomes)
+        return {status: counts[status] for status in STATUSES}
+
+    def problems(self) -> list[Diagnostic]:
+        """Each once, with the jobs that it stopped: those of a matrix mostly fail alike."""
+        stopped: dict[Diagnostic, list[str]] = defaultdict(list)
+        for outcome in self.failed:
+            for problem in outcome.diagnostics:
+                stopped[problem].append(outcome.job.name)
+        return [replace(each, notes=(*each.notes, f"it stopped {quoted(jobs, 4)}")) for each, jobs in stopped.items()]
+
+    def missing_layers(self) -> dict[str, list[str]]:
+        """The prototxts that each unknown layer type blocks, the type that blocks most coming first."""
+        blocked: dict[str, set[str]] = defaultdict(set)
+        for outcome in self.failed:
+            for problem in outcome.diagnostics:
+                if problem.code == "unknown-layer":
+                    # Only the message tells one Python layer from another.
+                    layer_type = problem.message.partition("`")[2].rpartition("`")[0] or problem.place.layer_type
+                    blocked[layer_type].add(outcome.job.net.as_posix())
+        return {name: sorted(blocked[name]) for name in sorted(blocked, key=lambda name: (-len(blocked[name]), name))}
+
+    def lines(self) -> list[str]:
+        rows = [("job", "status", "seconds", "result")]
+        for each in self.outcomes:
+            seconds = "" if each.status == "skipped" else f"{each.seconds:.2f}"
+            rows.append((each.job.name, each.status, seconds, each.remark()))
+        lines = aligned(rows, right=[2])
+        noted = [each for each in self.outcomes if each.status == "converted" and each.notes]
+        lines += [""] * bool(noted) + [f"note: {each.job.name}: {note}" for each in noted for note in each.notes]
+        if missing := self.missing_layers():
+            lines += ["", "missing layer types, by the models that each blocks:"]
+            lines += [f"{len(nets):>5}  {name}: {quoted(nets, 3)}" for name, nets in missing.items()]
+        totals = ", ".join(f"{count} {status}" for status, count in self.counts().items())
+        return [*lines, "", f"{totals} in {self.seconds:.1f} s"]

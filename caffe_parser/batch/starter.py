@@ -1,0 +1,87 @@
+"""A first job file for the models under a folder."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from caffe_parser.batch.pairing import Pair, pair_models, stem
+from caffe_parser.diagnostics import file_error, printable, quoted
+from caffe_parser.output import writing
+
+_HEAD = """\
+# Run it with `caffe-parser batch`. Paths are relative to this file.
+defaults:
+  output: out/{name}.onnx
+  # verify: true
+jobs:
+"""
+
+
+@dataclass(frozen=True)
+class Starter:
+    path: Path
+    jobs: int
+    doubts: list[str]  # they are in the file too, as comments
+
+    def lines(self) -> list[str]:
+        return [f"wrote {self.path}: {self.jobs} job{'s' * (self.jobs != 1)}", *(f"  {text}" for text in self.doubts)]
+
+
+def init_batch(folder: str | os.PathLike[str], jobs: str | os.PathLike[str] | None = None) -> Starter:
+    """Write a job file for the models under `folder`: to `jobs`, or else to jobs.yaml there. Replaces no file."""
+    folder, path = Path(folder), Path(jobs) if jobs else Path(folder, "jobs.yaml")
+    if not os.path.isdir(folder):  # noqa: PTH112 - unlike Path.is_dir, this never raises
+        raise file_error("cannot-read", "this is not a folder", folder, "give the folder that holds the models")
+    _check_absent(path)
+    root, base = folder.resolve(), path.parent.resolve()
+    pairing = pair_models(root)
+    text, doubts = _HEAD, []
+    for pair, name in zip(pairing.pairs, _names(pairing.pairs, root), strict=True):
+        files = {key: _relative(file, base) for key, file in (("net", pair.net), ("weights", pair.weights)) if file}
+        if pair.rivals:
+            rivals = quoted((_relative(rival, base) for rival in pair.rivals), 3)
+            doubts.append(f"check the net of `{name}`: its weights also fit {rivals}")
+            text += f"# {printable(doubts[-1])}\n"
+        text += yaml.safe_dump([{"name": name, **files}], sort_keys=False, allow_unicode=True, width=1 << 20)
+    left_out = [f"left out `{_relative(file, base)}`: {reason}" for file, reason in sorted(pairing.left_out.items())]
+    if not pairing.pairs:
+        help = "; ".join(left_out[:3]) or "give a folder with .prototxt and .caffemodel files, at any depth"
+        raise file_error("no-models", "the folder has no model to convert", folder, help)
+    text += "".join(f"# {printable(line)}\n" for line in left_out)
+    with writing(path) as output:
+        output.file.write(text.encode())
+        _check_absent(path)  # the search may have taken a while
+    return Starter(path, len(pairing.pairs), doubts + left_out)
+
+
+def _check_absent(path: Path) -> None:
+    if os.path.lexists(path):
+        help = "remove it, or name another: caffe-parser batch --init DIR other.yaml"
+        raise file_error("cannot-write", "the job file is already there", path, help)
+
+
+def _relative(file: Path, base: Path) -> str:
+    text = (Path(os.path.relpath(file, base)) if file.drive == base.drive else file).as_posix()
+    return file.as_posix() if text.startswith("~") else text  # which would mean the home folder
+
+
+def _names(pairs: list[Pair], root: Path) -> Iterator[str]:
+    """The weights' name, with their folders where that is not enough, and then a number."""
+    files = [(pair.weights or pair.net).relative_to(root) for pair in pairs]
+    stems, taken = Counter(stem(file).casefold() for file in files), set()
+    for file in files:
+        parts = [*file.parent.parts, stem(file)] if stems[stem(file).casefold()] > 1 else [stem(file)]
+        name = first = re.sub(r"[^\w.+-]", "-", "-".join(parts))
+        number = 1
+        while name.casefold() in taken:
+            number += 1
+            name = f"{first}-{number}"
+        taken.add(name.casefold())
+        yield name
