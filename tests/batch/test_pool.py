@@ -1,0 +1,63 @@
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from caffe_parser import convert
+from tests.batch.zoo import COMMAND
+from tests.service.servers import posix_only, wait_until_ended
+
+
+def test_outputs_have_the_bytes_of_single_conversions(zoo, tmp_path):
+    zoo.jobs(zoo.job("a", "opset: 11, mean: [1, 2, 3]"), zoo.job("b", "fp16: on"), zoo.job("a").replace("onnx", "air"))
+    assert zoo.run(workers=2) == ["converted"] * 3
+    for name, options in {"a.onnx": {"opset": 11, "mean": "1,2,3"}, "b.onnx": {"fp16": True}, "a.air": {}}.items():
+        convert(zoo.folder / f"{name[0]}.prototxt", zoo.folder / f"{name[0]}.caffemodel", tmp_path / name, **options)
+        assert (zoo.folder / "out" / name).read_bytes() == (tmp_path / name).read_bytes()
+
+
+def test_big_models_go_first(zoo):
+    zoo.model("big", outputs=99)
+    zoo.jobs(zoo.job("a"), zoo.job("big"), zoo.job("b"))
+    seen = []
+    zoo.run(watch=seen.append)
+    assert [(each.done, each.total, each.outcome.job.name) for each in seen[1:]] == [
+        (1, 3, "big"),
+        (2, 3, "b"),
+        (3, 3, "a"),
+    ]
+
+
+def test_a_failure_a_hang_and_a_crash_each_cost_one_job(zoo):
+    zoo.net_of("plain", "TanH")
+    last = "- {net: plain.prototxt, output: out/plain.onnx}\n"
+    zoo.jobs(zoo.job("absent"), zoo.cue("hang", "timeout: 0.5"), zoo.cue("die"), zoo.cue("fine"), zoo.job("a"), last)
+    assert zoo.run() == ["cannot-read", "timeout", "worker-died", "converted", "converted", "converted"]
+    assert zoo.made() == ["a.onnx", "fine.onnx", "plain.onnx"]
+
+
+def test_a_killed_worker_loses_nothing(zoo):
+    zoo.jobs(zoo.cue("hold"), zoo.job("a"), zoo.job("b"))
+    with ThreadPoolExecutor() as thread:
+        statuses = thread.submit(zoo.run)
+        psutil.Process(zoo.held()[0]).kill()
+    assert statuses.result() == ["converted"] * 3
+    assert zoo.run() == ["skipped"] * 3
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_stopped_run_leaves_whole_outputs_and_no_worker_and_the_next_goes_on(zoo, name):
+    zoo.model("big", outputs=99)
+    zoo.jobs(zoo.job("big"), zoo.cue("hold"), zoo.job("a"))
+    with subprocess.Popen([*COMMAND, zoo.file, "--workers=1"], stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr.readline() == "[1/3] converted big\n"
+        worker, _ = zoo.held()
+        process.send_signal(getattr(signal, name))
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode != 0
+    wait_until_ended([worker])
+    assert zoo.made() == ["big.onnx"]
+    assert zoo.run() == ["skipped", "converted", "converted"]

@@ -1,0 +1,61 @@
+import pytest
+
+from caffe_parser import ConversionError, init_batch
+from caffe_parser.batch.job_file import read_job_file
+
+
+def pairs_in(path):
+    return {job.weights and job.weights.as_posix(): job.net.as_posix() for job in read_job_file(path).jobs}
+
+
+def test_models_are_paired_by_name_and_else_by_layers_and_shapes(zoo):
+    zoo.model("nets/first", layer="ip", outputs=2, weights="snapshots/iter_1")
+    zoo.model("nets/second", layer="ip", outputs=3, weights="snapshots/iter_2")
+    zoo.model("x/deploy", layer="same", weights="x/net")
+    zoo.model("y/deploy", layer="same", weights="y/net")
+    loss = 'layer { name: "loss" type: "EuclideanLoss" bottom: "y" bottom: "y" top: "loss" }'
+    zoo.write("x/net.prototxt", (zoo.folder / "x/deploy.prototxt").read_text() + loss)
+    zoo.write("x/solver.prototxt", 'net: "net.prototxt"\nbase_lr: 0.1\n')
+    zoo.write("broken.caffemodel", b"\x0a\xff")
+    zoo.net_of("plain", "TanH")
+    done = zoo.command("--init", ".")
+    assert pairs_in(zoo.file) == {
+        "a.caffemodel": "a.prototxt",
+        "b.caffemodel": "b.prototxt",
+        "snapshots/iter_1.caffemodel": "nets/first.prototxt",
+        "snapshots/iter_2.caffemodel": "nets/second.prototxt",
+        "x/net.caffemodel": "x/deploy.prototxt",
+        "y/net.caffemodel": "y/deploy.prototxt",
+        None: "plain.prototxt",
+    }
+    for name in ("broken.caffemodel", "x/net.prototxt", "x/solver.prototxt"):
+        assert f"left out `{name}`" in done.stdout
+        assert f"# left out `{name}`" in zoo.file.read_text()
+    assert zoo.run() == ["converted"] * 7
+
+
+def test_a_doubtful_pair_is_pointed_out(zoo):
+    zoo.model("twin", weights="snapshot")
+    assert "its weights also fit" in init_batch(zoo.folder).doubts[0]
+
+
+@pytest.mark.parametrize("name", ["no", "1.10", "null", "{x} #y", "a', b", "~", "模型"])
+def test_any_file_name_stays_a_name(zoo, tmp_path, name):
+    zoo.model(f"{name}/{name}")
+    for folder, target in [(zoo.folder, zoo.file), (zoo.folder / name, tmp_path / "elsewhere" / "jobs.yaml")]:
+        init_batch(folder, target)
+        nets = [(job.folder / job.net).resolve() for job in read_job_file(target).jobs]
+        assert (zoo.folder / name / f"{name}.prototxt").resolve() in nets
+
+
+def test_no_file_is_replaced(zoo):
+    zoo.write("jobs.yaml", "mine")
+    with pytest.raises(ConversionError, match="already there"):
+        init_batch(zoo.folder)
+    assert zoo.file.read_text() == "mine"
+
+
+def test_a_folder_without_models_gets_no_file(tmp_path):
+    with pytest.raises(ConversionError, match="no model"):
+        init_batch(tmp_path)
+    assert not list(tmp_path.iterdir())
