@@ -18,8 +18,10 @@ REASONS = {
     "needs share_location": "detection-box-per-class detection-no-background",
     "needs code_type CENTER_SIZE": "detection-corner-size detection-defaults",
     "needs three bottoms": "detection-refinedet",
-    "size is static": "dynamic-interp-zoom dynamic-ssd-size size-spp",
+    "size is static": "dynamic-interp-zoom dynamic-ssd-size priors-clustered-any-size size-spp",
     "last window lies outside": "pool-ave-window-outside",
+    "`CTCBestPath`": """ctc-any-length ctc-blank-first ctc-blank-last ctc-indicators ctc-repeats-kept
+        ctc-scores-at-any-length ctc-ties""",
     "`Filter`": "filter",
     "`MaxPoolWithMask`": "pool-global-mask pool-max-mask unpool-odd-size unpool-pad-out unpool-scale",
     "`PositionSensitivePooling`": "psroi-pooling",
@@ -28,6 +30,9 @@ REASONS = {
     "`ROIAlignAverage`": "roi-align-adaptive roi-align-sampled",
     "`ROIAlignGrid`": "roi-align-cascade",
     "`ROIPooling`": "roi-pooling",
+    "`YoloDetectionOutput`": """yolo-v2 yolo-v2-defaults yolo-v2-keeps-a-score-at-the-threshold yolo-v2-nothing-found
+        yolo-v2-suppresses-an-overlap-at-the-threshold yolo-v2-two-maps yolo-v3 yolo-v3-any-size
+        yolo-v3-drops-a-score-at-the-threshold yolo-v3-mask-longer-than-the-boxes""",
 }
 REFUSED = {name: reason for reason, names in REASONS.items() for name in names.split()}
 
