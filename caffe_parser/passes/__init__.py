@@ -5,6 +5,7 @@ from collections.abc import Callable
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.passes.fold_affine import fold_affine
 from caffe_parser.passes.fold_constants import fold_constants
+from caffe_parser.passes.merge_concats import merge_concats
 from caffe_parser.passes.merge_constants import merge_constants
 from caffe_parser.passes.merge_layout import merge_layout
 from caffe_parser.passes.remove_identities import remove_identities
@@ -17,6 +18,7 @@ PIPELINE: tuple[Callable[[ComputeGraph], None], ...] = (
     remove_identities,  # merged chains may have cancelled out
     remove_unused,  # a dead reader would keep a layer from being folded into
     fold_affine,
+    merge_concats,
     remove_unused,  # so that the weights that were replaced are not read again
     merge_constants,
 )

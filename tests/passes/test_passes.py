@@ -47,6 +47,14 @@ ROWS = {
     "permutes merge": (permute("a", "x", 0, 2, 3, 1) + permute("y", "a", 1, 0, 2, 3), "Permute"),
     "permutes cancel": (permute("a", "x", 0, 2, 3, 1) + permute("y", "a", 0, 3, 1, 2), ""),
     "unit axes and a flatten": (permute("a", "x", 1, 0, 2, 3) + layer("y", "Flatten", "a"), "Reshape"),
+    "concats merge": (
+        layer("t", "TanH", "x") + layer("a", "Concat", "x t") + layer("y", "Concat", "t a"),
+        "Tanh ConcatD",
+    ),
+    "but not across axes": (
+        layer("a", "Concat", "x x") + layer("y", "Concat", "a a", more="concat_param { axis: 2 }"),
+        "ConcatD ConcatD",
+    ),
     "priors": (
         layer("p", "PriorBox", "x x", more="prior_box_param { min_size: 2 }") + layer("y", "Concat", "p p"),
         "",
