@@ -3,6 +3,7 @@
 PROTOTXT_BYTES = 16 << 20
 LAYERS = 50_000
 NESTING = 32
+REPEATS = 4096  # of one field in a prototxt's message
 CAFFEMODEL_FIELDS = 500_000  # protobuf fields to walk; a run of values counts as one
 NAME_BYTES = 4096
 LAYER_BLOBS = 1024  # bottoms, tops or stored blobs of one layer

@@ -21,8 +21,8 @@ NESTING = 16
 _NODE_BYTES = 8  # what a value costs besides its text
 _NULLS = ("", "~", "null", "Null", "NULL")
 _SYNTAX_HELP = (
-    "indent with spaces, and put 'single quotes' round a value that holds `: `, a backslash, "
-    "or a `{` at its start or between brackets"
+    "use plain spaces, not tabs or no-break spaces; and put 'single quotes' round a value that holds `: `, "
+    "a backslash, or a `{` at its start or between brackets"
 )
 
 

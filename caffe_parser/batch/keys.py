@@ -48,6 +48,10 @@ def read_path(typed: Any) -> Path:
         raise ValueError(f"the path is longer than the limit of {PATH_LENGTH} characters")
     if any(character < " " for character in text):
         raise ValueError(f"`{text}` holds a control character: between double quotes, a backslash begins an escape")
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        raise ValueError(f"this locale cannot spell `{text}`: set PYTHONUTF8=1") from None
     if os.name != "nt" and PureWindowsPath(text).drive and not text.startswith("/"):
         raise ValueError(f"`{text}` is on a Windows drive: give it relative to the job file")
     return _path(text.replace("\\", "/")) if "\\" in text else Path(text)

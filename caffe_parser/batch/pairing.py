@@ -24,6 +24,7 @@ class Pair:
     net: Path
     weights: Path | None
     rivals: tuple[Path, ...] = ()  # other nets that fit as well
+    fits: bool = True
 
 
 @dataclass
@@ -48,25 +49,31 @@ def pair_models(folder: Path) -> Pairing:
         for parent in net.path.parents:
             under[parent].append(net)
 
+    beside: dict[Path, dict[Path, frozenset[str]]] = defaultdict(dict)
     for weights in (path for path in found if path.name.lower().endswith(_WEIGHTS_SUFFIXES)):
         try:
-            stored = frozenset(read_weights(weights))
+            stored = beside[weights.parent][weights] = frozenset(read_weights(weights))
         except ConversionError as error:
             pairing.left_out[weights] = error.diagnostics[0].message
             continue
         namesake = by_stem.get((weights.parent, stem(weights).casefold()))
         if namesake and not namesake.is_for_training and _fits(namesake.path, weights):
             pairing.pairs.append(Pair(namesake.path, weights))
-        elif pair := _by_layers(weights, stored, under) or (namesake and Pair(namesake.path, weights)):
+        elif pair := _by_layers(weights, stored, under):
             pairing.pairs.append(pair)
+        elif guess := namesake or next((net for net in under[weights.parent] if _takes_most(net, stored)), None):
+            pairing.pairs.append(Pair(guess.path, weights, fits=False))  # an option, such as the input's shape, may do
         else:
-            pairing.left_out[weights] = "no prototxt has its layers and shapes"
+            pairing.left_out[weights] = "no prototxt fits it"
 
     paired = {pair.net for pair in pairing.pairs}
-    for net in nets:
-        if net.path not in paired and _fits(net.path, None):
+    for net in (net for net in nets if net.path not in paired):
+        if _fits(net.path, None):
             pairing.pairs.append(Pair(net.path, None))
-        elif net.path not in paired:
+        elif shared := _shared_weights(net, beside[net.path.parent]):
+            pairing.pairs.append(Pair(net.path, shared))
+            pairing.left_out.pop(shared, None)
+        else:
             pairing.left_out[net.path] = "it is the best fit for no caffemodel"
     return pairing
 
@@ -102,7 +109,7 @@ def _by_layers(weights: Path, stored: frozenset[str], under: dict[Path, list[_Ne
 
     tried: set[Path] = set()
     for folder in weights.parents:
-        likely = [net for net in under[folder] if net.path not in tried and 2 * len(stored & net.layers) > len(stored)]
+        likely = [net for net in under[folder] if net.path not in tried and _takes_most(net, stored)]
         likely = sorted(likely, key=rank)[:_TRIALS]
         for index, net in enumerate(likely):
             tried.add(net.path)
@@ -110,6 +117,16 @@ def _by_layers(weights: Path, stored: frozenset[str], under: dict[Path, list[_Ne
                 equals = [other.path for other in likely[index + 1 :] if rank(other)[:2] == rank(net)[:2]]
                 return Pair(net.path, weights, tuple(path for path in equals if _fits(path, weights)))
     return None
+
+
+def _shared_weights(net: _Net, beside: dict[Path, frozenset[str]]) -> Path | None:
+    """One caffemodel may hold several nets, such as the stages of a cascade."""
+    likely = [path for path, stored in beside.items() if stored & net.layers and not _takes_most(net, stored)]
+    return next((path for path in likely[:_TRIALS] if not net.is_for_training and _fits(net.path, path)), None)
+
+
+def _takes_most(net: _Net, stored: frozenset[str]) -> bool:
+    return 2 * len(stored & net.layers) > len(stored)
 
 
 def _fits(net: Path, weights: Path | None) -> bool:

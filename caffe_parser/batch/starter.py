@@ -45,9 +45,10 @@ def init_batch(folder: str | os.PathLike[str], jobs: str | os.PathLike[str] | No
     text, doubts = _HEAD, []
     for pair, name in zip(pairing.pairs, _names(pairing.pairs, root), strict=True):
         files = {key: _relative(file, base) for key, file in (("net", pair.net), ("weights", pair.weights)) if file}
-        if pair.rivals:
+        if pair.rivals or not pair.fits:
             rivals = quoted((_relative(rival, base) for rival in pair.rivals), 3)
-            doubts.append(f"check the net of `{name}`: its weights also fit {rivals}")
+            doubt = f"also fit {rivals}" if pair.fits else "do not fit it as it stands; it may need `input_shape`"
+            doubts.append(f"check the net of `{name}`: its weights {doubt}")
             text += f"# {printable(doubts[-1])}\n"
         text += yaml.safe_dump([{"name": name, **files}], sort_keys=False, allow_unicode=True, width=1 << 20)
     left_out = [f"left out `{_relative(file, base)}`: {reason}" for file, reason in sorted(pairing.left_out.items())]
@@ -73,8 +74,11 @@ def _relative(file: Path, base: Path) -> str:
 
 
 def _names(pairs: list[Pair], root: Path) -> Iterator[str]:
-    """The weights' name, with their folders where that is not enough, and then a number."""
-    files = [(pair.weights or pair.net).relative_to(root) for pair in pairs]
+    """The name of the weights or, if they are shared, of the net. Folders and then a number tell it apart."""
+    users = Counter(pair.weights for pair in pairs)
+    files = [
+        (pair.weights if pair.weights and users[pair.weights] == 1 else pair.net).relative_to(root) for pair in pairs
+    ]
     stems, taken = Counter(stem(file).casefold() for file in files), set()
     for file in files:
         parts = [*file.parent.parts, stem(file)] if stems[stem(file).casefold()] > 1 else [stem(file)]

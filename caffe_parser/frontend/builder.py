@@ -49,6 +49,8 @@ class OpBuilder:
         self._layer: Layer = step.layer
         self.net, self.options = context.net, context.options
         self.bottoms = [version.value for version in step.bottoms if version.value]
+        # What the files hold for this layer, for a parser that must tell forks apart by it.
+        self.stored: list[StoredBlob] = [blob for blob in context.parameters.found(step.layer) if blob]
         self.nodes: list[Node] = []
         self.learned: list[Tensor] | None = None  # None until the parser asks for its blobs
 
@@ -112,11 +114,6 @@ class OpBuilder:
         return fixed(shape[axis], "the number of channels")
 
     # Weights
-
-    @property
-    def stored(self) -> list[StoredBlob]:
-        """The blobs that the files hold for this layer, for a parser that must tell forks apart by them."""
-        return [blob for blob in self._context.parameters.found(self._layer) if blob]
 
     @property
     def shares_its_name(self) -> bool:

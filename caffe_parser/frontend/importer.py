@@ -63,6 +63,8 @@ def import_net(net: Path, weights: Path | None, options: Options, *, need_weight
         help = "check the include rules against --level and --stage, or name a blob with --outputs"
         problems.append(Diagnostic("no-outputs", "no layer gives an output in TEST", Place(str(net)), help))
     problems.sort(key=lambda problem: problem.place.line)
+    if not options.outputs and (left_out := wiring.left_out()):
+        graph.notes.append(f"left out, since they only score a result: {quoted(left_out)}")
     graph.notes += _summarized(context.notes)
     return imported
 

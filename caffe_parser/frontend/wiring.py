@@ -59,6 +59,10 @@ class Wiring:
         self.outputs = {version.name: self._fresh(version) for version in chosen}
         self.steps = self._needed(whole_net=not wanted)
 
+    def left_out(self) -> list[str]:
+        """The losses and accuracies."""
+        return [step.layer.name for step in self._all if step.training_only and not step.view]
+
     def sources(self) -> list[str]:
         """The blobs that can be inputs."""
         return [top.name for step in self._all if not step.layer.param.bottom for top in step.tops]

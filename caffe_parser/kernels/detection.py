@@ -84,10 +84,10 @@ def detection_output(
             kept = survivors(boxes, iou_threshold, keep_top_k, eta=eta)
             names = np.full((len(kept), 2), (image, label))
             found.append(np.column_stack([names, scores[chosen[kept], label], boxes[kept]]))
-        rows = np.concatenate(found)
+        rows: Array = np.concatenate(found)
         return rows[np.sort(best_first(rows[:, 2], keep_top_k))]
 
     rows: Array = np.concatenate([detect(image) for image in range(len(loc))])
     if not len(rows):
         rows = np.column_stack([np.arange(len(loc)), np.full((len(loc), 6), -1)])
-    return rows[None, None]
+    return rows.reshape(1, 1, -1, 7)

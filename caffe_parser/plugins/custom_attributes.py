@@ -15,7 +15,7 @@ from caffe_parser._generated.caffe_pb2 import LayerParameter
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.fork import Fork
 from caffe_parser.frontend.prototxt import Layer
-from caffe_parser.frontend.prototxt.syntax import _TOKEN
+from caffe_parser.frontend.prototxt.syntax import TOKEN
 from caffe_parser.frontend.prototxt.values import read_value
 
 Written = dict[str, list[Any]]  # each field's values: the tokens of a scalar, or another Written
@@ -36,7 +36,7 @@ def attributes_of(layer: Layer, fork: Fork | None) -> tuple[dict[str, Any], bool
     `my_param { size: 3 filler { type: "x" } }` gives `size` and `filler_type`. Namesakes keep their whole path.
     """
     entry = (fork.read(layer) if fork else None) or layer.entry
-    tokens = (m[0] for m in _TOKEN.finditer(entry.source.text, entry.span[1]) if m[0][0] != "#")
+    tokens = (m[0] for m in TOKEN.finditer(entry.source.text, entry.span[1]) if m[0][0] != "#")
     written = {name: values for name, values in _written(tokens).items() if name not in _COMMON}
     fields = list(_fields(written, cast(Descriptor, entry.message.DESCRIPTOR), ()))
     short = ["_".join(path[1:] or path) for path, _, _ in fields]

@@ -23,10 +23,13 @@ class Candidate:
 
 def possible_names(value: Value, has_our_names: bool) -> list[str]:
     """Other converters name a value after its blob, whichever version it is, or after its layer."""
-    layer = value.producer.place.layer
-    return (
-        [value.name] if has_our_names else [*dict.fromkeys([value.name, value.name.removesuffix(f"@{layer}"), layer])]
-    )
+    if has_our_names:
+        return [value.name]
+    node = value.producer
+    names = [value.name, value.name.removesuffix(f"@{node.place.layer}"), node.place.layer]
+    if node.type == "Scale" and (earlier := node.operands[0].producer).type == "BNInference":
+        names.append(earlier.place.layer)  # the two are one BatchNormalization
+    return list(dict.fromkeys(names))
 
 
 def paired(ours: Collection[str], theirs: Collection[str]) -> dict[str, str]:

@@ -48,8 +48,8 @@ def of_values(expected: Array, actual: Array, tolerance: float, least_scale: flo
     with np.errstate(all="ignore"):
         gaps = actual - expected
         error = _largest(gaps) / scale
-        wrong = 0 if error <= tolerance else max(np.count_nonzero(~(np.abs(gaps) <= tolerance * scale)), 1)
-    return Difference(math.inf if math.isnan(error) else error, _cosine(expected, actual), int(wrong), expected.size)
+        wrong = 0 if error <= tolerance else max(int(np.sum(~(np.abs(gaps) <= tolerance * scale))), 1)
+    return Difference(math.inf if math.isnan(error) else error, _cosine(expected, actual), wrong, expected.size)
 
 
 def of_rows(expected: Array, actual: Array, axis: int, tolerance: float) -> Difference:

@@ -35,7 +35,7 @@ def read_picture(path: Path, shape: Shape, *, red_first: bool) -> Array:
 
 def _upright(path: Path) -> Image:
     with needing_extra("pictures", "a picture as an input"):
-        from PIL import Image, ImageOps
+        from PIL import Image, ImageOps, UnidentifiedImageError
 
     with reading(path), path.open("rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about damaged tags, which do not touch the pixels
@@ -49,7 +49,7 @@ def _upright(path: Path) -> Image:
             if picture.mode == "F" or not 0 <= pixels.min() <= pixels.max() < 1 << 16:
                 raise ValueError("its pixels are not of 8 or 16 bits")
             return Image.fromarray((pixels >> 8).astype(np.uint8))
-        except Image.UnidentifiedImageError:
+        except UnidentifiedImageError:
             reason = "its format is unknown"
         except Exception as error:  # Pillow's decoders raise many kinds
             reason = str(error)

@@ -64,7 +64,7 @@ def verify_model(
         arrays = {name: chosen[name][0] for name in graph.inputs}
         words = [f"{name} {show(arrays[name].shape)}: {chosen[name][1]}" for name in graph.inputs]
         result = _compare_model(graph, arrays, model, ports)
-        reports.append(Report(words, result, caffe and compare(graph, arrays, caffe), _hints(graph, model)))
+        reports.append(Report(words, result, compare(graph, arrays, caffe) if caffe else None, _hints(graph, model)))
         if result.is_finite and result.verdict != "inconclusive":
             return reports[-1]
     return next((report for report in reports if report.verdict != "inconclusive"), reports[0])

@@ -130,7 +130,7 @@ def test_every_fault_is_found_at_its_line_and_once(zoo):
         ("", 1, "no list of `jobs`"),
         ("job:\n- net: a\n", 1, "did you mean `jobs`"),
         ("jobs:\n- a.prototxt\n", 2, "not a mapping"),
-        (JOB + "\tfp16: true\n", 4, "indent with spaces"),
+        (JOB + "\tfp16: true\n", 4, "not tabs"),
         (JOB + "  fp16: maybe\n", 4, "neither true nor false"),
         (JOB + "  input_shape: {data: 1,3,8,9}\n", 4, "a comma ends the value"),
         (JOB + '  weights: "w\\net.caffemodel"\n', 4, "backslash"),

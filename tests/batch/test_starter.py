@@ -34,9 +34,26 @@ def test_models_are_paired_by_name_and_else_by_layers_and_shapes(zoo):
     assert zoo.run() == ["converted"] * 7
 
 
+def test_nets_may_share_a_caffemodel(zoo):
+    for stage in ("one", "two"):
+        zoo.model(f"cascade/{stage}", layer=stage)
+    zoo.write("cascade/all.caffemodel", b"".join(path.read_bytes() for path in zoo.folder.glob("cascade/*.caffemodel")))
+    for stage in ("one", "two"):
+        (zoo.folder / f"cascade/{stage}.caffemodel").unlink()
+    starter = init_batch(zoo.folder / "cascade")
+    jobs = read_job_file(starter.path).jobs
+    assert [(job.name, job.weights.name) for job in jobs] == [("one", "all.caffemodel"), ("two", "all.caffemodel")]
+    assert not starter.doubts
+
+
 def test_a_doubtful_pair_is_pointed_out(zoo):
     zoo.model("twin", weights="snapshot")
-    assert "its weights also fit" in init_batch(zoo.folder).doubts[0]
+    zoo.model("odd/deploy", outputs=7, weights="odd/trained")
+    zoo.write("odd/deploy.prototxt", (zoo.folder / "a.prototxt").read_text())
+    misfit, ambiguous = init_batch(zoo.folder).doubts[:2]
+    assert "`trained`: its weights do not fit" in misfit
+    assert "`snapshot`: its weights also fit" in ambiguous
+    assert pairs_in(zoo.file)["odd/trained.caffemodel"] == "odd/deploy.prototxt"
 
 
 @pytest.mark.parametrize("name", ["no", "1.10", "null", "{x} #y", "a', b", "~", "模型"])

@@ -63,7 +63,8 @@ def test_input_shape_stands_in_for_an_unknown_data_layer(tmp_path):
 def test_transform_param_is_offered_and_not_applied(tmp_path):
     graph = assert_is_tiny(tmp_path, SAME_NET["training net"])
     assert list(graph.inputs) == ["data"]
-    assert "--mean 104,117,123 --scale 0.5" in graph.notes[0]
+    assert "`loss`, `top1`" in graph.notes[0]
+    assert "--mean 104,117,123 --scale 0.5" in graph.notes[1]
 
 
 @pytest.mark.parametrize(
@@ -113,6 +114,8 @@ BROKEN = {
     "no top": (edited(' top: "score"', ""), "invalid-layer", ["0 tops"]),
     "too deep": (TINY_NET + "a {" * 100_000, "too-large", ["nested"]),
     "too many layers": ("layer {}\n" * (limits.LAYERS + 1), "too-large", ["layers"]),
+    "endless shape": (edited("dim: 1", "dim: 1 " * 10**6), "too-large", ["`dim`"]),
+    "endless junk": (TINY_NET + "= " * 10**6, "syntax", ["`=`"]),
     "too long": (" " * limits.PROTOTXT_BYTES + TINY_NET, "too-large", ["16 MB"]),
 }
 

@@ -53,6 +53,7 @@ ENCODINGS = {
     "v1": cm.caffemodel(WEIGHTS, cm.legacy_blob, cm.v1_layer),
     "v0": cm.caffemodel(WEIGHTS, cm.legacy_blob, cm.v0_layer),
     "a fork's fields": CLEAN + cm.chunk(100, cm.chunk(1, b"pool1") + cm.chunk(148, b"\xff\xff") + cm.scalar(147, 3)),
+    "a name whose length reads as #": cm.chunk(1, b"x" * ord("#")) + CLEAN,
     "training layers": cm.layer("aux_classifier", [cm.blob([1, 2])]) + CLEAN,
     "the last of one name": cm.caffemodel({"score": [a + 1 for a in WEIGHTS["score"]]}) + CLEAN,
 }

@@ -6,7 +6,7 @@ import pytest
 
 from caffe_parser import ConversionError
 from caffe_parser.verify import verify_model
-from tests.verify.nets import CLASSIFIER, as_foreign, blamed, detector, edit
+from tests.verify.nets import CLASSIFIER, Net, as_foreign, blamed, data, detector, edit, layer, seeded
 
 # The blob's name goes to its first version, and the later ones are named after their layers.
 FIRST_VERSION = {"conv1@conv1": "conv1", "conv1@scale1": "scale1", "conv1": "relu1", "data": "in", "prob": "out"}
@@ -21,6 +21,14 @@ def test_other_names_pass(names, tmp_path):
 def test_layer_is_found_by_other_names(name, tmp_path):
     model = CLASSIFIER.reweighted(name, 0, lambda blob: blob * 2).convert(tmp_path, no_optimize=True)
     assert blamed(CLASSIFIER.verify(as_foreign(model, FIRST_VERSION))) == name
+
+
+def test_batch_norm_and_scale_may_share_the_name_of_the_first(tmp_path):
+    steps = (("bn", "BatchNorm"), ("scale", "Scale"), ("relu", "ReLU"))
+    text = data(2, 3) + layer("x", "TanH", "data") + "".join(layer(*step, "x", tops="x") for step in steps)
+    net = Net(text, seeded(scale=[3]) | {"bn": [np.zeros(3), np.full(3, 2.0), np.ones(1)]})
+    report = net.verify(as_foreign(net.convert(tmp_path), {"x@scale": "bn"}))
+    assert (report.passed, report.model.compared, report.model.notes) == (True, 3, [])
 
 
 def test_without_names_every_possible_layer_is_listed(tmp_path):

@@ -8,8 +8,7 @@ from caffe_parser import limits
 from caffe_parser._generated.caffe_pb2 import ConvolutionParameter, LayerParameter
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
-from caffe_parser.frontend.layers.fields import height_and_width, positive
-from caffe_parser.frontend.layers.unread import ND_FIELDS, refuse_unread
+from caffe_parser.frontend.layers.fields import ND_FIELDS, height_and_width, positive, refuse_unread
 from caffe_parser.frontend.parameters import Blob
 from caffe_parser.frontend.registry import MANY, parses
 from caffe_parser.frontend.steps import cannot_run_in_place

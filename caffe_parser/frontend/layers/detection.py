@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from caffe_parser._generated.caffe_pb2 import LayerParameter, PriorBoxParameter
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
-from caffe_parser.frontend.layers.fields import height_and_width, positive
-from caffe_parser.frontend.layers.unread import refuse_unread
+from caffe_parser.frontend.layers.fields import height_and_width, positive, refuse_unread
 from caffe_parser.frontend.registry import parses
 from caffe_parser.graph import Value
 

@@ -1,9 +1,13 @@
 """Ways of writing a value that several layers share."""
 
+from collections.abc import Collection
+
 from google.protobuf.message import Message
 
 from caffe_parser._generated.caffe_pb2 import FillerParameter
-from caffe_parser.diagnostics import LayerError
+from caffe_parser.diagnostics import LayerError, quoted
+
+ND_FIELDS = ("kernel_shape", "stride_shape", "pad_shape")  # video-caffe's
 
 
 def written_fields(param: Message) -> set[str]:
@@ -31,3 +35,14 @@ def height_and_width(param: Message, path: str, stem: str, both: str) -> tuple[i
 def filler_or(param: Message, name: str, default: float) -> FillerParameter | float:
     """The filler that is written, or else the constant that this layer starts from."""
     return getattr(param, name) if param.HasField(name) else default
+
+
+def refuse_unread(param: Message, path: str, names: Collection[str], reader: str) -> None:
+    """Whoever wrote one of `names` meant something by it, and some fork may act on it."""
+    if found := sorted(written_fields(param).intersection(names)):
+        raise LayerError(
+            f"this layer does not read {quoted(found)}",
+            field=f"{path}.{found[0]}",
+            code="unsupported",
+            help=f"if {reader} is meant, use that type; otherwise remove what is not read",
+        )

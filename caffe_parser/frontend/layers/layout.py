@@ -7,8 +7,7 @@ from caffe_parser._generated.caffe_pb2 import LayerParameter
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.alignment import aligning_offsets
-from caffe_parser.frontend.layers.fields import positive
-from caffe_parser.frontend.layers.unread import refuse_unread
+from caffe_parser.frontend.layers.fields import positive, refuse_unread
 from caffe_parser.frontend.registry import MANY, Tops, parses
 from caffe_parser.frontend.steps import cannot_run_in_place
 from caffe_parser.graph import Value

@@ -65,7 +65,9 @@ def parse_batch_norm(layer: LayerParameter, op: OpBuilder) -> Value:
     if affine and dialect == "nvcaffe":
         named["factor"] = op.const("no_factor", [1])
     inputs = map(named.get, ("mean", "variance", "factor", "gain", "offset"))
-    return op.add("BNInference", op.bottom, *inputs, epsilon=max(param.eps, 1e-5) if dialect == "nvcaffe" else param.eps)
+    return op.add(
+        "BNInference", op.bottom, *inputs, epsilon=max(param.eps, 1e-5) if dialect == "nvcaffe" else param.eps
+    )
 
 
 @parses(

@@ -3,8 +3,7 @@
 from caffe_parser._generated.caffe_pb2 import AVE, MAX, STOCHASTIC, LayerParameter, PoolingParameter
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
-from caffe_parser.frontend.layers.fields import height_and_width, positive
-from caffe_parser.frontend.layers.unread import ND_FIELDS, refuse_unread
+from caffe_parser.frontend.layers.fields import ND_FIELDS, height_and_width, positive, refuse_unread
 from caffe_parser.frontend.registry import Tops, parses
 from caffe_parser.graph import Value
 from caffe_parser.graph.shape import fixed, with_rank

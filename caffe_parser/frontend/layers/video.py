@@ -4,8 +4,7 @@ from caffe_parser._generated.caffe_pb2 import AVE, STOCHASTIC, ConvolutionParame
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.convolution import convolution_weights
-from caffe_parser.frontend.layers.fields import positive, written_fields
-from caffe_parser.frontend.layers.unread import ND_FIELDS, refuse_unread
+from caffe_parser.frontend.layers.fields import ND_FIELDS, positive, refuse_unread, written_fields
 from caffe_parser.frontend.registry import parses
 from caffe_parser.graph import Ints, Value
 from caffe_parser.graph.shape import at_least, fixed

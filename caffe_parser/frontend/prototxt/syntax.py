@@ -19,12 +19,14 @@ from caffe_parser.frontend.prototxt.source import Entry, Fault, Source, Span
 from caffe_parser.frontend.prototxt.values import read_value
 
 # A string's closing quote is optional here, so that an open one is scanned once and not from every quote.
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""[\w.+-]+|\#[^\n]*|"[^"\\\n]*(?:\\.[^"\\\n]*){0,4096}"?|'[^'\\\n]*(?:\\.[^'\\\n]*){0,4096}'?|\S"""
 )
 _CLOSER = {"{": "}", "<": ">"}
 _ENDS = ("}", ">", "")
 _LAYER_FIELDS = ("layer", "layers")
+_VALUE_LISTS = ("data", "diff", "double_data", "double_diff")  # a blob that is written out may be long
+_MOST_STRAYS = 1000  # tokens out of place, after which the file is taken for no prototxt
 _MOST_FAULTS = 20  # in one entry; more are almost surely a consequence
 _MOST_SUGGESTIONS = 100
 _SYNTAX_HELP = "write each field as `name: value` or `name { ... }`, and comments after #"
@@ -59,9 +61,9 @@ class _Walk:
     def __init__(self, source: Source, start: int) -> None:
         self.source = source
         self.layers: list[Entry] = []
-        self._matches: Iterator[re.Match[str]] = _TOKEN.finditer(source.text, start)
+        self._matches: Iterator[re.Match[str]] = TOKEN.finditer(source.text, start)
         self._nested_layer: Span | None = None
-        self._faults = 0
+        self._faults = self._strays = 0
         self.token, self.span, self._last_end = "", (start, start), start
         self._advance()
 
@@ -124,6 +126,9 @@ class _Walk:
         colon: bool,
         depth: int,
     ) -> None:
+        if field and repeated and field.name not in _VALUE_LISTS and len(getattr(message, field.name)) > limits.REPEATS:
+            text = f"`{field.name}` is repeated more than the limit of {limits.REPEATS:,} times"
+            raise self.fatal(text, self.span, "check the file; no layer takes so many", "too-large")
         if field and message is not None and not repeated and self._is_set(message, field):
             help = "keep one of them; Caffe refuses this too"
             self._fault(entry, Fault("invalid-value", f"`{field.name}` is given twice", path, self.span, help))
@@ -215,6 +220,11 @@ class _Walk:
         found = f"`{self.token[:60]}`" if self.token else "the end of the file"
         text = f"expected {wanted}, but found {found}"
         self._fault(entry, Fault("syntax", text, path.rstrip(".")[:400], self.span, _SYNTAX_HELP))
+        self._strays += 1
+        if self._strays > _MOST_STRAYS:
+            raise ConversionError(
+                *(each.diagnostic(each.faults[-1]) for each in dict.fromkeys([*self.layers, entry]) if each.faults)
+            )
         if self.token in _CLOSER:
             self.block(entry, None, "", depth)
         elif self.token not in _ENDS:

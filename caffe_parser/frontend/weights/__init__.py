@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from caffe_parser.diagnostics import file_error
+from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.frontend.impostors import HEAD_BYTES, impostor
 from caffe_parser.frontend.weights.caffemodel import read_caffemodel
 from caffe_parser.frontend.weights.stored import StoredBlob, StoredLayers, WeightsFile
@@ -21,9 +21,18 @@ def read_weights(path: Path) -> StoredLayers:
         from caffe_parser.frontend.weights.hdf5 import read_hdf5
 
         return read_hdf5(weights)
-    found = (
-        ("a prototxt", "the prototxt comes first, and then the weights") if _PROTOTXT.match(head) else impostor(head)
-    )
-    if found:
-        raise file_error("not-weights", f"this is not a caffemodel but {found[0]}", path, found[1])
-    return read_caffemodel(weights)
+    # A caffemodel can begin like text, so the first bytes only explain a file that gives no blobs.
+    try:
+        layers = read_caffemodel(weights)
+    except ConversionError:
+        _refuse_impostor(head, path)
+        raise
+    if not layers:
+        _refuse_impostor(head, path)
+    return layers
+
+
+def _refuse_impostor(head: bytes, path: Path) -> None:
+    is_prototxt = _PROTOTXT.match(head) and b"\x12" not in head
+    if found := ("a prototxt", "the prototxt comes first, and then the weights") if is_prototxt else impostor(head):
+        raise file_error("not-weights", f"this is not a caffemodel but {found[0]}", path, found[1]) from None

@@ -26,7 +26,7 @@ def _aligned(g: OnnxBuilder, operand: OnnxValue, x: OnnxValue, axis: int) -> Onn
 
 @maps("Scale", precision="follow")
 def scale(g: OnnxBuilder, x: OnnxValue, scale: OnnxValue, bias: OnnxValue | None, *, axis: int, **_: Any) -> OnnxValue:
-    if bias and bias.constant and scale.constant and (axis, scale.rank, x.rank) == (1, 1, 4):
+    if bias and bias.constant and scale.constant and axis == scale.rank == 1:
         # ONNX's one op for a gain and an offset.
         mean, variance = (g.const(Tensor.full(scale.constant.shape, value), x.dtype) for value in (0, 1 - _EPSILON))
         return g.node("BatchNormalization", x, scale, bias, mean, variance, epsilon=_EPSILON)
