@@ -85,7 +85,7 @@ def detection_output(
             names = np.full((len(kept), 2), (image, label))
             found.append(np.column_stack([names, scores[chosen[kept], label], boxes[kept]]))
         rows: Array = np.concatenate(found)
-        return rows[np.sort(best_first(rows[:, 2], keep_top_k))]
+        return rows.take(np.sort(best_first(rows[:, 2], keep_top_k)), axis=0)
 
     rows: Array = np.concatenate([detect(image) for image in range(len(loc))])
     if not len(rows):

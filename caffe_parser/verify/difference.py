@@ -94,6 +94,7 @@ def _largest(x: Array) -> float:
 
 def _cosine(a: Array, b: Array) -> float | None:
     with np.errstate(all="ignore"):
-        a, b = a.astype(np.float64), b.astype(np.float64)
-        cosine = float(a @ b / np.sqrt((a @ a) * (b @ b)))
+        # Unlike `@`, einsum sums in float64 without a copy, and wakes no threads for so little work.
+        ab, aa, bb = (np.einsum("i,i", *pair, dtype=np.float64) for pair in ((a, b), (a, a), (b, b)))
+        cosine = float(ab / np.sqrt(aa * bb))
     return max(min(cosine, 1.0), -1.0) if math.isfinite(cosine) else None
