@@ -62,7 +62,8 @@ class Pool:
                 continue
             finished = worker.perform(job)
             self._give_back(worker)
-            if finished:
+            # Being stopped can itself come out as some other failure.
+            if finished and not (worker.is_late and finished[0].status == "failed"):
                 return finished
             if worker.is_late:
                 message = f"the job was stopped after its timeout of {job.timeout:g} s"
