@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import onnx
 from onnx import helper
@@ -17,12 +17,12 @@ from caffe_parser.version import __version__
 CUSTOM_DOMAIN = "caffe_parser.custom"
 
 
-def model_message(opset: int, metadata: dict[str, str]) -> onnx.ModelProto:
+def model_message(opset: int, metadata: dict[str, str], domains: Iterable[str] = ()) -> onnx.ModelProto:
     """A model with no graph yet. Its IR version is the lowest possible, so that old runtimes load it."""
     imports = [helper.make_opsetid("", opset)]
     return onnx.ModelProto(
         ir_version=max(helper.find_min_ir_version_for(imports), 4),
-        opset_import=imports + [helper.make_opsetid(CUSTOM_DOMAIN, 1)] * ("custom_op" in metadata),
+        opset_import=imports + [helper.make_opsetid(domain, 1) for domain in sorted({*domains} - {""})],
         producer_name="caffe-parser",
         producer_version=__version__,
         metadata_props=[
@@ -36,14 +36,17 @@ def graph_message(graph: ComputeGraph, lowered: Lowered) -> tuple[onnx.GraphProt
     """The graph without its initializers, and those by name, in the order of their first use."""
     message = onnx.GraphProto(name=graph.name)
     names = {value: name for name, value in (*lowered.inputs.items(), *lowered.outputs.items())}
-    free, node_names = Names(names.values()), Names()
+    # A value that stands for one of the graph's keeps that name, which no made-up one may take first.
+    reserved = {value.name for node in graph.nodes for value in node.outputs.values()} - {*names.values()}
+    free, node_names = Names([*names.values(), *reserved]), Names()
     initializers: dict[str, Tensor] = {}
     nodes = _live(lowered.nodes, list(lowered.outputs.values()))
     scopes = Counter(node.scope for node in nodes if node.op_type != "Cast")
 
     def name_of(value: OnnxValue | None) -> str:
         if value and value not in names:
-            names[value] = free.claim(value.name)
+            names[value] = value.name if value.name in reserved else free.claim(value.name)
+            reserved.discard(value.name)
             if value.constant:
                 initializers[names[value]] = value.constant
         return names[value] if value else ""

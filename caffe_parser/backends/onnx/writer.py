@@ -32,8 +32,11 @@ class _Model:
         lowered = lower(graph, options.opset, options.fp16)
         kept = quoted(node.place.layer for node in lowered.kept_full)
         notes = [f"kept in float32, since their constants do not fit in float16: {kept}"] if kept else []
-        head = model_message(options.opset, graph.metadata | options.record("save"))
-        return cls(head, *graph_message(graph, lowered), notes)
+        message, initializers = graph_message(graph, lowered)
+        metadata = graph.metadata | options.record("save")
+        return cls(
+            model_message(options.opset, metadata, (node.domain for node in message.node)), message, initializers, notes
+        )
 
     def pieces(self, data_file: str = "") -> tuple[list[Piece], list[Piece]]:
         """The model's file and, if it is to have one, its file of external data."""

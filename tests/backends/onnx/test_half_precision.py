@@ -39,3 +39,13 @@ def test_indices_stay_exact(tmp_path):
     net = source(1) + layer("y", "Embed", "x", more="embed_param { input_dim: 5000 num_output: 1 bias_term: false }")
     graph = load(tmp_path, net, {"y": [np.arange(5000)[:, None] % 7]})
     assert outputs(graph, {"x": np.array([4099], "f4")}, fp16=True)["y"].item() == 4099 % 7
+
+
+def test_a_made_up_name_never_takes_a_blobs(tmp_path):
+    """The half-precision value behind the output `a` needs a second name."""
+    dense = 'inner_product_param { num_output: 2 weight_filler { type: "xavier" } }'
+    net = source(1, 2) + "".join(
+        layer(top, "InnerProduct", x, more=dense) for x, top in (("x", "a"), ("x", "a_2"), ("a_2", "y"))
+    )
+    graph = caffe_parser.to_onnx(load(tmp_path, net, fill_missing=True), fp16=True).graph
+    assert [node.name for node in graph.node if "a_2" in node.output] == ["a_2"]
