@@ -6,27 +6,25 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path, PureWindowsPath
-from typing import Any, cast
+from typing import Any
 
-from caffe_parser.options import Stage, _option, _path, _switch, _text
-from caffe_parser.service.options import CompileOptions, _seconds
+from caffe_parser.options import option, readers
+from caffe_parser.service.options import CompileOptions
 
 PATH_LENGTH = 1024
 SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
-_JOB = cast(Stage, "job")
-
 
 @dataclass(frozen=True)
 class JobKeys(CompileOptions):
-    name: str | None = _option(None, _JOB, _text, "What to call the job; its output by default.")
-    net: Path | None = _option(None, _JOB, _path, "The prototxt.")
-    weights: Path | None = _option(None, _JOB, _path, "The caffemodel, unless the net learns nothing.")
-    output: str | None = _option(
-        None, _JOB, _text, "The file to write: .onnx or .air, or .om or .ort from a compile server."
+    name: str | None = option(None, "job", readers.read_text, "What to call the job; its output by default.")
+    net: Path | None = option(None, "job", readers.read_path, "The prototxt.")
+    weights: Path | None = option(None, "job", readers.read_path, "The caffemodel, unless the net learns nothing.")
+    output: str | None = option(
+        None, "job", readers.read_text, "The file to write: .onnx or .air, or .om or .ort from a compile server."
     )
-    verify: bool = _option(False, _JOB, _switch, "Keep an .onnx only if it agrees with the reference.")
-    timeout: float | None = _option(None, _JOB, _seconds, "Stop the job after this many seconds.")
+    verify: bool = option(False, "job", readers.read_switch, "Keep an .onnx only if it agrees with the reference.")
+    timeout: float | None = option(None, "job", readers.read_seconds, "Stop the job after this many seconds.")
 
 
 KEYS: Mapping[str, Mapping[str, Any]] = {key.name: key.metadata for key in fields(JobKeys)}
@@ -36,14 +34,14 @@ TEMPLATES = ("name", "output")  # they take the values of a matrix, so they cann
 def read_value(key: str, typed: Any) -> Any:
     """A key's normal form, from YAML whose scalars are all text. Raises ValueError, with a message."""
     read = KEYS[key]["read"]
-    if read is _switch and isinstance(typed, str):
+    if read is readers.read_switch and isinstance(typed, str):
         typed = SWITCHES.get(typed.lower(), typed)
     return _with_portable_paths(read(typed))
 
 
 def read_path(typed: Any) -> Path:
     """A path that means the same on every system."""
-    text = str(_path(typed))
+    text = str(readers.read_path(typed))
     if len(text) > PATH_LENGTH:
         raise ValueError(f"the path is longer than the limit of {PATH_LENGTH} characters")
     if any(character < " " for character in text):
@@ -54,7 +52,7 @@ def read_path(typed: Any) -> Path:
         raise ValueError(f"this locale cannot spell `{text}`: set PYTHONUTF8=1") from None
     if os.name != "nt" and PureWindowsPath(text).drive and not text.startswith("/"):
         raise ValueError(f"`{text}` is on a Windows drive: give it relative to the job file")
-    return _path(text.replace("\\", "/")) if "\\" in text else Path(text)
+    return readers.read_path(text.replace("\\", "/")) if "\\" in text else Path(text)
 
 
 def _with_portable_paths(value: Any) -> Any:

@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
-from caffe_parser.cli.model_options import FILE, model_options
+from caffe_parser.cli.model_options import FILE, flags_of
 from caffe_parser.cli.terminal import show, show_problems
+from caffe_parser.options import Options
 
 
 @click.command("check")
@@ -16,7 +17,7 @@ from caffe_parser.cli.terminal import show, show_problems
 @click.argument("weights", type=FILE, required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option("--dump", type=FILE, metavar="FILE", help="Write the compute graph: .pbtxt (GE text), .dot or .svg.")
-@model_options
+@flags_of(Options)
 def command(net: Path, weights: Path | None, as_json: bool, dump: Path | None, **options: Any) -> None:
     """Find every fault in a net, or list its layers and their costs.
 

@@ -3,32 +3,23 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
-from caffe_parser.cli.model_options import FILE, Command, _flag, model_options
+from caffe_parser.cli.model_options import FILE, flags_of
 from caffe_parser.cli.terminal import byte_progress, show
 from caffe_parser.diagnostics import ConversionError, printable
 from caffe_parser.service.events import Event, Watcher
 from caffe_parser.service.options import CompileOptions
 
 
-def _compile_options(command: Command) -> Command:
-    for option in reversed(fields(CompileOptions)):
-        if option.metadata["stage"] == "compile":
-            command = _flag(option)(command)
-    return command
-
-
 @click.command("compile")
 @click.argument("net", type=FILE)
 @click.argument("weights", type=FILE, required=False)
 @click.option("-o", "--output", type=FILE, required=True, metavar="OUT.om", help="The compiled model.")
-@_compile_options
-@model_options
+@flags_of(CompileOptions)
 def command(net: Path, weights: Path | None, output: Path, **options: Any) -> None:
     """Compile a model for an Ascend chip, on a compile server.
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from caffe_parser.cli.model_options import FILE, model_options
+from caffe_parser.cli.model_options import FILE, flags_of
 from caffe_parser.cli.terminal import byte_progress, show
+from caffe_parser.options import Options
 
 
 @click.command("convert")
@@ -14,7 +15,7 @@ from caffe_parser.cli.terminal import byte_progress, show
 @click.argument("weights", type=FILE, required=False)
 @click.option("-o", "--output", type=FILE, required=True, help="The file to write: .onnx or .air.")
 @click.option("--verify", is_flag=True, help="Compare the model with the reference, and keep it only if they agree.")
-@model_options
+@flags_of(Options)
 def command(net: Path, weights: Path | None, output: Path, **options: Any) -> None:
     """Convert a model to ONNX or AIR.
 

@@ -15,11 +15,15 @@ Command = TypeVar("Command", bound=Callable[..., None])
 FILE = click.Path(path_type=Path, readable=False)
 
 
-def model_options(command: Command) -> Command:
-    """Add a flag for each field of `Options`. The command gets them as keywords for the Python API."""
-    for option in reversed(fields(Options)):
-        command = _flag(option)(command)
-    return command
+def flags_of(options: type[Options]) -> Callable[[Command], Command]:
+    """Add a flag for each field of `options`. The command gets them as keywords for the Python API."""
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(fields(options)):
+            command = _flag(option)(command)
+        return command
+
+    return decorate
 
 
 def _flag(option: Field[Any]) -> Callable[[Command], Command]:

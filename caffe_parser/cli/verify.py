@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
-from caffe_parser.cli.model_options import FILE, model_options
+from caffe_parser.cli.model_options import FILE, flags_of
 from caffe_parser.cli.terminal import show
 from caffe_parser.diagnostics import ConversionError, printable, quoted
+from caffe_parser.options import Options
 
 
 @click.command("verify")
@@ -18,7 +19,7 @@ from caffe_parser.diagnostics import ConversionError, printable, quoted
 @click.option("--input", "inputs", multiple=True, metavar="NAME=FILE", help="A .npy or a picture, in place of noise.")
 @click.option("--expected", type=FILE, metavar="FILE.npz", help="Blobs saved from real Caffe, by name.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
-@model_options
+@flags_of(Options)
 def command(
     net: Path, files: Sequence[Path], inputs: Sequence[str], expected: Path | None, as_json: bool, **options: Any
 ) -> None:

@@ -6,10 +6,11 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, quoted
-from caffe_parser.options import Options, Stage, _integer, _items, _number, _option, _path
+from caffe_parser.options import Options, Stage, option
+from caffe_parser.options.readers import items_of, read_integer, read_path, read_seconds
 from caffe_parser.service.address import Address
 
 FORMATS = ("onnx", "air")
@@ -26,8 +27,6 @@ PRECISION_MODES = (
 )
 OUTPUT_TYPES = ("FP32", "FP16", "DOUBLE", *(f"{u}INT{bits}" for u in ("U", "") for bits in (8, 16, 32, 64)))
 TOKEN_VARIABLE = "CAFFE_PARSER_TOKEN"
-_COMPILE = cast(Stage, "compile")
-_WEEK = 7 * 24 * 3600
 
 
 def _one_of(choices: Sequence[str]) -> Callable[[Any], str]:
@@ -51,7 +50,7 @@ def _chip(value: Any) -> str:
 
 
 def _size(value: Any) -> int:
-    if not 0 < (size := _integer(value)) < 2**31:
+    if not 0 < (size := read_integer(value)) < 2**31:
         raise ValueError(f"{size} is not a size")
     return size
 
@@ -63,24 +62,18 @@ def _choices(sizes: list[Any]) -> tuple[Any, ...]:
 
 
 def _batch_sizes(value: Any) -> tuple[int, ...]:
-    return _choices([_size(item) for item in _items(value, ",")])
+    return _choices([_size(item) for item in items_of(value, ",")])
 
 
 def _image_sizes(value: Any) -> tuple[tuple[int, int], ...]:
-    sizes = [tuple(map(_size, _items(item, ","))) for item in _items(value, ";")]
+    sizes = [tuple(map(_size, items_of(item, ","))) for item in items_of(value, ";")]
     if any(len(size) != 2 for size in sizes):
         raise ValueError("each size is a height and a width, as in 224,224;448,448")
     return _choices(sizes)
 
 
-def _seconds(value: Any) -> float:
-    if not 0 < (seconds := _number(value)) <= _WEEK:
-        raise ValueError(f"`{value}` is not a time in seconds, above 0 and up to a week")
-    return seconds
-
-
 def _retries(value: Any) -> int:
-    if not 0 <= (count := _integer(value)) <= 1000:
+    if not 0 <= (count := read_integer(value)) <= 1000:
         raise ValueError(f"{count} is not between 0 and 1000")
     return count
 
@@ -89,35 +82,35 @@ def _retries(value: Any) -> int:
 class CompileOptions(Options):
     """The model options, and those of stage "compile". Make one with `CompileOptions.read`."""
 
-    server: str | None = _option(None, _COMPILE, _server, "The compile server.", "HOST:PORT")
-    soc_version: str | None = _option(None, _COMPILE, _chip, "The chip to compile for, such as Ascend310P3.", "SOC")
-    format: str = _option("onnx", _COMPILE, _one_of(FORMATS), "What the model is sent as; onnx by default.", "onnx|air")
-    precision_mode: str | None = _option(
-        None, _COMPILE, _one_of(PRECISION_MODES), "atc's precision mode; its default is force_fp16.", "MODE"
+    server: str | None = option(None, "compile", _server, "The compile server.", "HOST:PORT")
+    soc_version: str | None = option(None, "compile", _chip, "The chip to compile for, such as Ascend310P3.", "SOC")
+    format: str = option("onnx", "compile", _one_of(FORMATS), "What the model is sent as; onnx by default.", "onnx|air")
+    precision_mode: str | None = option(
+        None, "compile", _one_of(PRECISION_MODES), "atc's precision mode; its default is force_fp16.", "MODE"
     )
-    dynamic_batch_size: tuple[int, ...] = _option(
-        (), _COMPILE, _batch_sizes, "Batch sizes to compile for, where the input shape has -1.", "1,2,4"
+    dynamic_batch_size: tuple[int, ...] = option(
+        (), "compile", _batch_sizes, "Batch sizes to compile for, where the input shape has -1.", "1,2,4"
     )
-    dynamic_image_size: tuple[tuple[int, int], ...] = _option(
-        (), _COMPILE, _image_sizes, "Picture sizes to compile for, where the input shape has -1.", "H,W;H,W"
+    dynamic_image_size: tuple[tuple[int, int], ...] = option(
+        (), "compile", _image_sizes, "Picture sizes to compile for, where the input shape has -1.", "H,W;H,W"
     )
-    output_type: str | None = _option(
-        None, _COMPILE, _one_of(OUTPUT_TYPES), "The type of the outputs: FP32, FP16, UINT8...", "TYPE"
+    output_type: str | None = option(
+        None, "compile", _one_of(OUTPUT_TYPES), "The type of the outputs: FP32, FP16, UINT8...", "TYPE"
     )
-    aipp: Path | None = _option(None, _COMPILE, _path, "An AIPP file, for atc's --insert_op_conf.", "FILE")
-    deadline: float = _option(
-        3600.0, _COMPILE, _seconds, "Give up after this long, retries included; 3600 by default.", "SECONDS"
+    aipp: Path | None = option(None, "compile", read_path, "An AIPP file, for atc's --insert_op_conf.", "FILE")
+    deadline: float = option(
+        3600.0, "compile", read_seconds, "Give up after this long, retries included; 3600 by default.", "SECONDS"
     )
-    retries: int = _option(
-        5, _COMPILE, _retries, "How often to try a busy server or a broken upload again; 5 by default.", "N"
+    retries: int = option(
+        5, "compile", _retries, "How often to try a busy server or a broken upload again; 5 by default.", "N"
     )
-    tls_ca: Path | None = _option(
-        None, _COMPILE, _path, "The PEM certificate of the authority that signed the server's.", "FILE"
+    tls_ca: Path | None = option(
+        None, "compile", read_path, "The PEM certificate of the authority that signed the server's.", "FILE"
     )
-    tls_cert: Path | None = _option(None, _COMPILE, _path, "Your PEM client certificate.", "FILE")
-    tls_key: Path | None = _option(None, _COMPILE, _path, "The key of your client certificate.", "FILE")
-    token_file: Path | None = _option(
-        None, _COMPILE, _path, f"A file with the server's token; by default, ${TOKEN_VARIABLE}.", "FILE"
+    tls_cert: Path | None = option(None, "compile", read_path, "Your PEM client certificate.", "FILE")
+    tls_key: Path | None = option(None, "compile", read_path, "The key of your client certificate.", "FILE")
+    token_file: Path | None = option(
+        None, "compile", read_path, f"A file with the server's token; by default, ${TOKEN_VARIABLE}.", "FILE"
     )
 
     def __post_init__(self) -> None:
@@ -128,16 +121,12 @@ class CompileOptions(Options):
             message = "tls_cert and tls_key go together"
             raise ConversionError(Diagnostic("bad-option", message, help="give both, or neither"))
 
-    @classmethod
-    def read(cls, given: Mapping[str, Any], stage: Stage | None = None) -> CompileOptions:
-        return cast(CompileOptions, super().read(given, stage))
-
     def files(self) -> list[Path]:
         """The inputs that shape the result. Certificates and tokens do not."""
         return super().files() + ([self.aipp] if self.aipp else [])
 
 
-def of_stage(given: Mapping[str, Any], stage: str) -> dict[str, Any]:
+def of_stage(given: Mapping[str, Any], stage: Stage) -> dict[str, Any]:
     """Those of the raw options that belong to "load", "save" or "compile"."""
-    names = {option.name for option in fields(CompileOptions) if option.metadata["stage"] == stage}
+    names = {each.name for each in fields(CompileOptions) if each.metadata["stage"] == stage}
     return {name: value for name, value in given.items() if name in names}

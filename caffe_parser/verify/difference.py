@@ -89,7 +89,7 @@ def _pairs(expected: Array, actual: Array, allowed: Array) -> dict[int, int]:
 
 
 def _largest(x: Array) -> float:
-    return float(np.maximum(x.max(initial=0), -x.min(initial=0)))
+    return abs(float(np.maximum(x.max(initial=0), -x.min(initial=0))))  # never -0
 
 
 def _cosine(a: Array, b: Array) -> float | None:

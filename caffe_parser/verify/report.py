@@ -32,7 +32,8 @@ class Report:
         lines = [f"verification {'is ' * (self.verdict == 'inconclusive')}{self.verdict}"]
         lines += [f"  input   {text}" for text in self.inputs]
         for each in self._comparisons:
-            lines.append(f"  {each.subject} against the reference: {each.compared} blob(s) agree to {each.tolerance:g}")
+            agree = "1 blob agrees" if each.compared == 1 else f"{each.compared} blobs agree"
+            lines.append(f"  {each.subject} against the reference: {agree} to {each.tolerance:g}")
             lines += [f"  output  {name}: {difference}" for name, difference in each.outputs.items()]
             lines += [f"  note    {note}" for note in each.notes]
             if each.mismatch:

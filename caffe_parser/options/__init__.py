@@ -1,0 +1,119 @@
+"""The model options, defined once for the command line, the Python API and batch files."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from caffe_parser.diagnostics import ConversionError, Diagnostic, did_you_mean
+from caffe_parser.options import readers
+from caffe_parser.options.readers import OPSETS
+
+__all__ = ["OPSETS", "Options", "Stage", "option"]
+
+Stage = Literal["load", "save", "compile", "job"]
+Kind = TypeVar("Kind", bound="Options")
+
+
+def option(
+    default: Any, stage: Stage, read: Callable[[Any], Any], help: str, metavar: str = "", repeat: bool = False
+) -> Any:
+    """A field of `Options` or of a subclass. One with no `metavar` is a switch."""
+    metadata = {"stage": stage, "read": read, "help": help, "metavar": metavar, "repeat": repeat}
+    return field(default_factory=lambda: {} if default == {} else default, metadata=metadata)
+
+
+@dataclass(frozen=True)
+class Options:
+    """Make one with `Options.read`. Those of stage "load" shape the graph, and the others its file."""
+
+    input_shape: Mapping[str, tuple[int | str, ...]] = option(
+        {}, "load", readers.read_input_shapes, "An input's shape; -1 or a name is a dynamic size.", "NAME:1,3,H,W", True
+    )
+    outputs: tuple[str, ...] = option(
+        (), "load", readers.read_names, "Blobs to keep; what they do not need is not looked at.", "A,B", True
+    )
+    level: int = option(0, "load", readers.read_integer, "Caffe's net level, for include and exclude rules.", "N")
+    stage: tuple[str, ...] = option(
+        (), "load", readers.read_names, "A stage of Caffe's net state, for include and exclude rules.", "NAME", True
+    )
+    set: Mapping[str, str] = option(
+        {},
+        "load",
+        readers.read_settings,
+        "What the files cannot say, such as a fork's dialect.",
+        "LAYER.KEY=VALUE",
+        True,
+    )
+    layer_weights: Mapping[str, tuple[Path, ...]] = option(
+        {}, "load", readers.read_layer_weights, "A layer's blobs, from NumPy files.", "LAYER=A.npy,B.npy", True
+    )
+    fill_missing: bool = option(
+        False, "load", readers.read_switch, "Give layers that have no weights the values of their fillers, seeded."
+    )
+    mean: tuple[float, ...] | Path | None = option(
+        None,
+        "load",
+        readers.read_mean,
+        "Subtract numbers, a .npy or a .binaryproto, in the net's channel order.",
+        "MEAN",
+    )
+    scale: float = option(1.0, "load", readers.read_number, "Multiply the input by this, after the mean.", "S")
+    swap_rb: bool = option(False, "load", readers.read_switch, "Reverse the input's channels, before the mean.")
+    plugin: tuple[Path | str, ...] = option(
+        (), "load", readers.read_plugins, "Python code that registers your own layers.", "FILE_OR_MODULE", True
+    )
+    proto: Path | None = option(
+        None, "load", readers.read_path, "The fork's caffe.proto, for plugins and custom ops.", "FILE"
+    )
+    custom_op: tuple[str, ...] = option(
+        (), "load", readers.read_names, "Emit layers of this type as nodes of a custom domain.", "TYPE", True
+    )
+    opset: int = option(13, "save", readers.read_opset, "The ONNX opset, 7 to 21; 13 by default.", "N")
+    fp16: bool = option(
+        False, "save", readers.read_switch, "Half-precision weights and arithmetic; inputs and outputs stay float32."
+    )
+    no_optimize: bool = option(False, "save", readers.read_switch, "Skip the optional passes.")
+    dump_passes: Path | None = option(
+        None, "save", readers.read_path, "Write a Graphviz picture and a summary after each pass.", "DIR"
+    )
+
+    @classmethod
+    def read(cls: type[Kind], given: Mapping[str, Any], stage: Stage | None = None) -> Kind:
+        """Options from their raw values, None meaning the default. With `stage`, only that stage's."""
+        known = {each.name: each.metadata for each in fields(cls)}
+        values, problems = {}, []
+        for name, value in given.items():
+            if name not in known:
+                help = f"{did_you_mean(name, known)}The options are listed in docs/reference.md"
+                problems.append(Diagnostic("bad-option", f"there is no option `{name}`", help=help))
+            elif stage not in (None, known[name]["stage"]):
+                help = f"pass it to `{known[name]['stage']}` or `convert`"
+                problems.append(Diagnostic("bad-option", f"`{stage}` does not take `{name}`", help=help))
+            elif value is not None:
+                try:
+                    values[name] = known[name]["read"](value)
+                except ValueError as error:
+                    problems.append(Diagnostic("bad-option", f"{name}: {error}", help=known[name]["help"]))
+        if problems:
+            raise ConversionError(*problems)
+        return cls(**values)
+
+    def files(self) -> list[Path]:
+        """The files that the options name as inputs."""
+        weights = [path for paths in self.layer_weights.values() for path in paths]
+        return [path for path in (self.mean, self.proto, *self.plugin, *weights) if isinstance(path, Path)]
+
+    def record(self, stage: Stage) -> dict[str, str]:
+        """What differs from the defaults, for a model's metadata. Paths are the user's own and are left out."""
+        default = Options()
+        return {
+            each.name: json.dumps(value, sort_keys=True, default=lambda _: "<file>")
+            for each in fields(self)
+            if each.metadata["stage"] == stage
+            and each.name != "dump_passes"
+            and (value := getattr(self, each.name)) != getattr(default, each.name)
+        }
