@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import CAFFE_PARSER, compare, model_files
+
 from caffe_parser.wire import header
 
 WIDTH = 11_200  # six square matrices of this size make 3 GB
