@@ -1,7 +1,6 @@
 """Whole processes, timed side by side. A child's peak memory starts from ours, so this one imports little."""
 
 import os
-import statistics
 import subprocess
 import sys
 import time
@@ -31,12 +30,10 @@ def peer(module: str) -> str | None:
     return python if subprocess.run([python, "-c", f"import {module}"], capture_output=True).returncode == 0 else None
 
 
-def compare(commands: Mapping[str, Command], output: Path, rounds: int = 5) -> dict[str, Cost]:
-    """Medians over rounds in which the commands take turns, after one round that warms the caches."""
-    runs = [{name: _once(command, output) for name, command in commands.items()} for _ in range(rounds + 1)][1:]
-    return {
-        name: Cost(*map(statistics.median_low, zip(*(run[name] for run in runs), strict=True))) for name in commands
-    }
+def compare(commands: Mapping[str, Command], output: Path, rounds: int = 7) -> dict[str, Cost]:
+    """Each command's fastest round, since noise only adds time. They take turns, so all meet warm caches."""
+    runs = [{name: _once(command, output) for name, command in commands.items()} for _ in range(rounds)]
+    return {name: min(run[name] for run in runs) for name in commands}
 
 
 def _once(command: Command, output: Path) -> Cost:
