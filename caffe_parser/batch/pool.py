@@ -22,6 +22,7 @@ from caffe_parser.batch.results import Outcome
 from caffe_parser.batch.state import Record
 
 Finished = tuple[Outcome, Record | None]
+Plugins = tuple[Path | str, ...]
 
 GRACE_SECONDS = 2  # for a worker to remove what it half wrote
 
@@ -43,7 +44,10 @@ def run_locally(jobs: Sequence[Job], workers: int | None) -> Generator[Finished,
 
 
 class Pool:
-    """It has as many workers as threads have called `run` at once."""
+    """It has as many workers as threads have called `run` at once.
+
+    A worker serves one list of plugins, since what they import or patch stays in the process.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -56,7 +60,7 @@ class Pool:
         start, ending = time.monotonic(), ""
         for is_retry in (False, True):
             try:
-                worker = self._take(fresh=is_retry)
+                worker = self._take(job.options.get("plugin", ()), fresh=is_retry)
             except OSError as error:
                 ending = f"it could not be started: {error}"
                 continue
@@ -83,12 +87,18 @@ class Pool:
         for worker in workers:
             worker.stop()
 
-    def _take(self, *, fresh: bool) -> _Worker:
+    def _take(self, plugins: Plugins, *, fresh: bool) -> _Worker:
         with self._lock:
             if self._is_closed:
                 raise OSError("the run has ended")
-            worker = self._idle.pop() if self._idle and not fresh else _Worker()
-            self._all.add(worker)
+            if self._idle:
+                worker = max(self._idle, key=lambda idle: idle.plugins == plugins)
+                self._idle.remove(worker)
+                if worker.plugins == plugins and not fresh:
+                    return worker
+                self._all.remove(worker)
+                worker.stop()
+            self._all.add(worker := _Worker(plugins))
             return worker
 
     def _give_back(self, worker: _Worker) -> None:
@@ -101,7 +111,8 @@ class Pool:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, plugins: Plugins) -> None:
+        self.plugins = plugins
         command = [sys.executable, "-c", _PROGRAM, *(str(Path(entry).absolute()) for entry in sys.path)]
         # In a session of its own, Ctrl-C reaches it only through us.
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)

@@ -9,8 +9,9 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from io import TextIOWrapper
 from queue import Empty, SimpleQueue
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from caffe_parser.batch.job import Job
 from caffe_parser.batch.perform import Performer
@@ -24,6 +25,8 @@ def serve() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    for stream in (sys.stdout, sys.stderr):  # whole lines, or the progress could land in the middle of one
+        cast(TextIOWrapper, stream).reconfigure(line_buffering=True, write_through=False)
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _unwind)

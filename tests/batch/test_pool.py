@@ -2,11 +2,12 @@ import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import psutil
 import pytest
 
 from caffe_parser import convert
-from tests.batch.zoo import COMMAND
+from tests.batch.zoo import COMMAND, SCALING_PLUGIN
 from tests.service.servers import posix_only, wait_until_ended
 
 
@@ -38,6 +39,48 @@ def test_a_failure_a_hang_and_a_crash_each_cost_one_job(zoo):
     assert zoo.made() == ["a.onnx", "fine.onnx", "plain.onnx"]
 
 
+def test_a_plugin_meets_nothing_that_another_imported(zoo):
+    zoo.net_of("gain", "Gain")
+    for gain in (2, 3):
+        zoo.write(f"{gain}/lib/config.py", f"GAIN = {gain}.0")
+        plugin = SCALING_PLUGIN.format(helper="config", type="Gain")
+        zoo.write(f"{gain}/layers.py", f"import sys; sys.path.insert(0, '{gain}/lib')\n{plugin}")
+    zoo.jobs(*(f"- {{net: gain.prototxt, plugin: {gain}/layers.py, output: {gain}.onnx}}\n" for gain in (2, 3)))
+    assert zoo.run() == ["converted"] * 2
+    assert np.float32(3).tobytes() in (zoo.folder / "3.onnx").read_bytes()
+
+
+def test_a_job_that_fails_while_writing_leaves_the_folder_to_the_others(zoo):
+    plugin = """
+        import time
+        from pathlib import Path
+        from caffe_parser import Shape, defines, maps, parses
+
+        def wait_for(name):
+            while not Path(name).exists():
+                time.sleep(0.01)
+
+        @parses("Cue")
+        def parse(layer, op):
+            wait_for("out" if layer.name == "second" else ".")
+            return op.add("Waiting", op.bottom, fails=layer.name == "first")
+
+        @defines("Waiting")
+        def rule(x: Shape, *, fails: bool) -> Shape:
+            return x
+
+        @maps("Waiting")
+        def write(g, x, *, fails):
+            Path(f"writing-{fails}").touch()
+            wait_for("writing-False" if fails else "ended")
+            return None if fails else g.node("Tanh", x)
+    """
+    zoo.jobs(zoo.cue("first"), zoo.cue("second"))
+    zoo.write("cue.py", plugin)
+    statuses = zoo.run(workers=2, watch=lambda progress: progress.outcome and zoo.write("ended", ""))
+    assert statuses == ["plugin-fault", "converted"]
+
+
 def test_a_killed_worker_loses_nothing(zoo):
     zoo.jobs(zoo.cue("hold"), zoo.job("a"), zoo.job("b"))
     with ThreadPoolExecutor() as thread:
@@ -53,7 +96,7 @@ def test_a_stopped_run_leaves_whole_outputs_and_no_worker_and_the_next_goes_on(z
     zoo.model("big", outputs=99)
     zoo.jobs(zoo.job("big"), zoo.cue("hold"), zoo.job("a"))
     with subprocess.Popen([*COMMAND, zoo.file, "--workers=1"], stderr=subprocess.PIPE, text=True) as process:
-        assert process.stderr.readline() == "[1/3] converted big\n"
+        assert "[1/3] converted big\n" in process.stderr
         worker, _ = zoo.held()
         process.send_signal(getattr(signal, name))
         assert "Traceback" not in process.stderr.read()

@@ -10,16 +10,7 @@ import pytest
 from caffe_parser import run_batch
 from caffe_parser.batch import job, plugin_files
 from caffe_parser.plugins import installed
-from tests.batch.zoo import Zoo
-
-SCALING_PLUGIN = """
-from caffe_parser import parses
-from {helper} import GAIN
-
-@parses("{type}")
-def parse(layer, op):
-    return op.add("Power", op.bottom, scale=GAIN)
-"""
+from tests.batch.zoo import SCALING_PLUGIN, Zoo
 
 
 def test_only_what_changed_runs_again(zoo):

@@ -33,6 +33,15 @@ def parse_cue(layer, op):
     return op.add("Tanh", op.bottom)
 """
 
+SCALING_PLUGIN = """
+from caffe_parser import parses
+from {helper} import GAIN
+
+@parses("{type}")
+def parse(layer, op):
+    return op.add("Power", op.bottom, scale=GAIN)
+"""
+
 
 class Zoo:
     def __init__(self, folder):
