@@ -35,6 +35,8 @@ _GRPC_OPTIONS = [
     ("grpc.enable_retries", 0),  # ours know what is safe, and gRPC's would buffer the upload
     ("grpc.use_local_subchannel_pool", 1),  # a new attempt does not inherit the last one's back-off
 ]
+# A proxy from the environment would carry loopback's clear text off the machine. gRPC has two kinds.
+_NO_PROXY = [("grpc.enable_http_proxy", 0), ("grpc.address_http_proxy_enabled_addresses", "")]
 
 
 class _Transient(ConversionError):
@@ -84,8 +86,7 @@ class Client:
 
     @contextmanager
     def _connection(self) -> Iterator[CompileServiceStub]:
-        # A proxy from the environment would carry loopback's clear text off the machine.
-        options = [*_GRPC_OPTIONS, ("grpc.enable_http_proxy", int(not self._address.is_loopback))]
+        options = [*_GRPC_OPTIONS, *(_NO_PROXY if self._address.is_loopback else [])]
         target = f"dns:///{self._address}"  # a host named `unix` is still a host
         if self._credentials:
             channel = grpc.secure_channel(target, self._credentials, options)
@@ -138,11 +139,7 @@ class Client:
         if status == grpc.StatusCode.UNIMPLEMENTED:
             message = f"{server} is not a compile server of this protocol's version"
             return Diagnostic("server-error", message, help="check the port", notes=notes)
-        if status not in (
-            grpc.StatusCode.UNAVAILABLE,
-            grpc.StatusCode.DEADLINE_EXCEEDED,
-            grpc.StatusCode.CANCELLED,
-        ):
+        if status not in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED):
             return Diagnostic("server-error", f"{server} failed", help="see the server's log", notes=notes)
         if exchange and exchange.job_id:
             help = f"see the server's log for job {exchange.job_id}, then run the command again"

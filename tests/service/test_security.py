@@ -107,10 +107,12 @@ def test_beyond_loopback_the_client_speaks_only_tls(tmp_path, monkeypatch):
             send(f"{host}:50051", tmp_path)
 
 
-def test_loopback_ignores_a_proxy(ort_server, atc_server, tmp_path, monkeypatch):
-    for variable in ("no_grpc_proxy", "no_proxy"):
-        monkeypatch.delenv(variable, raising=False)
-    monkeypatch.setenv("grpc_proxy", f"http://{atc_server.address}")  # which would not play the part
+@pytest.mark.parametrize(("variable", "scheme"), [("grpc_proxy", "http://"), ("GRPC_ADDRESS_HTTP_PROXY", "")])
+def test_loopback_ignores_a_proxy(ort_server, atc_server, tmp_path, monkeypatch, variable, scheme):
+    for exemptions in ("no_grpc_proxy", "no_proxy"):
+        monkeypatch.delenv(exemptions, raising=False)
+    monkeypatch.setenv("GRPC_ADDRESS_HTTP_PROXY_ENABLED_ADDRESSES", "0.0.0.0/0")
+    monkeypatch.setenv(variable, scheme + atc_server.address)  # which would not play the part
     assert send(ort_server.address, saved(tmp_path), retries=0)
 
 
