@@ -10,7 +10,7 @@ from typing import Any
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.api import load, save
-from caffe_parser.backends.air.names import input_names, op_names
+from caffe_parser.backends.air.names import fit, input_names, op_names
 from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.output import check_target, writing
@@ -59,6 +59,7 @@ def compile(
 
     graph = load(net, weights, **of_stage(given, "load"))
     if offer.ascend:
+        graph.name = fit(graph.name)  # converters name a net after its file, and the server refuses a `..`
         job.ascend.input_shape.extend(_input_shapes(graph, chosen))
         check_inputs(job.ascend)
     with (

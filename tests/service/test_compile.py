@@ -1,5 +1,6 @@
 """From Caffe's files to the compiled model. tiny/caffe.npz has an input and BVLC Caffe 1.0's output."""
 
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -104,6 +105,15 @@ def test_air_goes_with_ges_name_for_the_input(atc_server, tmp_path):
     for_chip(atc_server, tmp_path, net, format="air", input_shape="in put:-1,3,8,8", dynamic_batch_size="1,2")
     flags = seen_by_atc((tmp_path / "net.om").read_bytes())["flags"]
     assert (flags["framework"], flags["input_shape"]) == ("1", "in_put:-1,3,8,8")
+
+
+@posix_only
+@pytest.mark.parametrize("format", ["onnx", "air"])
+def test_a_net_may_be_named_after_a_path(atc_server, tmp_path, format):
+    net = tmp_path / "net.prototxt"
+    net.write_text(re.sub(r'^name: ".*"', 'name: "../models/tiny"', NET.read_text(), flags=re.MULTILINE))
+    assert caffe_parser.load(net, WEIGHTS).name == "../models/tiny"
+    assert for_chip(atc_server, tmp_path, net, format=format).files[0].read_bytes().startswith(b"IMOD")
 
 
 @posix_only
