@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +34,7 @@ def command(
     """
     if len(files) > 2:
         raise click.UsageError("there are too many files: give NET, WEIGHTS and MODEL.onnx")
-    from dataclasses import fields
-
     from caffe_parser.api import load
-    from caffe_parser.options import Options
     from caffe_parser.verify import verify_model
 
     # The others, such as --opset, shaped only the file, and the file shows them.

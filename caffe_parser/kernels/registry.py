@@ -31,11 +31,10 @@ def has_kernel(op_type: str) -> bool:
 
 def compute(node: Node, inputs: Sequence[Array | None]) -> list[Array]:
     """The node's outputs, from an array for each connected port. Like Caffe, it lets infinities arise."""
+    kernel = KERNELS.get(node.type)
+    assert kernel, "callers ask `has_kernel` first"
     with np.errstate(all="ignore"):
         try:
-            if (kernel := KERNELS.get(node.type)) is None:
-                help = "register one with @computes in a plugin, or end the net earlier with --outputs"
-                raise LayerError(f"the op `{node.type}` has no NumPy kernel", code="no-kernel", help=help)
             result = kernel(*inputs, **node.attrs)
         except LayerError as error:
             raise ConversionError(error.at(node.place)) from None

@@ -1,12 +1,13 @@
 """What is held against the reference, and which of its arrays stand for which values of the graph."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from caffe_parser.graph import Array, Value
 
 # A converter may merge these into the layer before them, whose own value is then not to be seen.
 FOLDABLE = ("BNInference", "Bias", "Dropout", "Power", "Scale")
+PASSING_ON = ("Copy", "Dropout", "FlattenV2", "Reshape")  # they keep the values and their order
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Candidate:
     tolerance: float
     has_our_names: bool = False  # else a blob's name may stand for any version of it, or for something else
     is_half: bool = False  # a runtime may then show a value rounded, and yet compute on with more digits
+    # One of the arrays again, given other values for some earlier ones; None if that cannot be done.
+    rerun: Callable[[Mapping[str, Array], str], Array | None] = lambda *_: None
 
 
 def possible_names(value: Value, has_our_names: bool) -> list[str]:

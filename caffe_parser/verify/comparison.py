@@ -9,9 +9,10 @@ import numpy as np
 
 from caffe_parser.diagnostics import quoted
 from caffe_parser.graph import Array, ComputeGraph, Node, Value
-from caffe_parser.verify.candidate import FOLDABLE, Candidate, possible_names
+from caffe_parser.verify.candidate import FOLDABLE, PASSING_ON, Candidate, possible_names
 from caffe_parser.verify.difference import Difference, of_rows, of_values
-from caffe_parser.verify.evidence import data_operands, unexamined, weakness
+from caffe_parser.verify.evidence import EMPTY, data_operands, is_idle, unexamined, weakness
+from caffe_parser.verify.probes import probes
 from caffe_parser.verify.reference import array_of, evaluate, nodes_between, stepping
 from caffe_parser.verify.sensitive_ops import JUMPING, SORTING, STEEP, is_discrete, picked
 
@@ -62,7 +63,7 @@ class _Walk:
         self.result = Comparison(candidate.subject, candidate.tolerance)
         self.arrays = {graph.inputs[name]: array for name, array in inputs.items()}  # the reference's
         self.agreed = dict(self.arrays)  # the candidate's, where they are right
-        self.agreed_names: set[str] = set()
+        self.agreed_names: dict[str, Value] = {}
         self.disagreed: list[tuple[Value, str, Difference]] = []
         self.weaknesses: dict[Value, str] = {}
         self.magnifiers: dict[str, None] = {}
@@ -111,11 +112,37 @@ class _Walk:
             self.disagreed.append((value, name, difference))
             return difference
         self.agreed[value] = actual
-        self.agreed_names.add(name)
+        self.agreed_names[name] = value
         self.result.compared += 1
         if adopt:  # what follows depends on the order of the rows, or on which way a tie went
             self.arrays[value] = actual
+        self._probe(value, name)
         return difference
+
+    def _probe(self, value: Value, name: str) -> None:
+        """Give both sides the same made-up inputs to the layer, where the candidate has names for them."""
+        node, arrays = value.producer, self.candidate.arrays
+        layer, operands = node.place.layer, {x: self.arrays[x] for x in node.operands if x in self.arrays}
+        for probe in probes(node, operands):
+            feeds = {x: array.reshape(arrays[x].shape) for y, array in probe.items() if (x := self._name_of(y))}
+            actual = self.candidate.rerun(feeds, name) if len(feeds) == len(probe) else None
+            if actual is None:
+                if self.weaknesses[value] == EMPTY:
+                    self.result.notes.append(f"layer `{layer}` found nothing, so its own settings went untried")
+                return
+            expected = evaluate(self.graph, [value], operands | probe)[value]
+            difference = self._difference(value, expected, np.array(actual, ndmin=expected.ndim), [node])
+            if difference.misfit or difference.wrong > _TIED_SHARE["rows"] * difference.count:
+                self.result.notes.append(f"layer `{layer}` differs when it is given seeded predictions")
+                del self.agreed[value], self.agreed_names[name]
+                self.disagreed.append((value, name, difference))
+                return
+
+    def _name_of(self, value: Value) -> str | None:
+        """The candidate's name for these values, in whatever shape."""
+        while value not in self.agreed and value.producer.type in PASSING_ON:
+            value = value.producer.operands[0]
+        return next((name for name, other in self.agreed_names.items() if other is value), None)
 
     def _second_look(self, value: Value, actual: Array) -> tuple[Difference, bool] | None:
         """Compute `value` again from the candidate's own earlier values, where rounding there could explain it."""
@@ -197,6 +224,9 @@ class _Walk:
                     self.result.notes.append(
                         f"`{name}` is {why} for this input, so the values that feed it were compared"
                     )
+        idle = [node.place.layer for node in self.graph.nodes if is_idle(node, self.weaknesses)]
+        if idle and not self.result.unexamined:
+            self.result.notes.append(f"this input gave no signal to {quoted(idle)}, whose weights went untried")
         if self.magnifiers:
             self.result.notes.append(
                 f"rounding makes a large difference in {quoted(self.magnifiers)}, "

@@ -42,6 +42,15 @@ def weakness(value: Value, array: Array, tolerance: float, earlier: Mapping[Valu
     return ""
 
 
+def _has_weights(node: Node) -> bool:
+    return bool(data_operands(node)) and any(x.constant and x.constant.dtype.kind == "f" for x in node.operands)
+
+
+def is_idle(node: Node, weaknesses: Mapping[Value, str]) -> bool:
+    """Whether it has weights, and any others would have given the same."""
+    return _has_weights(node) and weaknesses.get(data_operands(node)[0]) in (EMPTY, NOT_FINITE, ZERO)
+
+
 def unexamined(output: Value, weaknesses: Mapping[Value, str], agreed: Collection[Value]) -> list[Node]:
     """The layers with weights that lie between `output` and the nearest agreements that mean something."""
     nodes, seen, pending = [], {output}, [(output, False)]
@@ -51,8 +60,7 @@ def unexamined(output: Value, weaknesses: Mapping[Value, str], agreed: Collectio
             continue
         node, operands = value.producer, data_operands(value.producer)
         is_compared = is_folded or value in agreed
-        has_weights = operands and any(x.constant and x.constant.dtype.kind == "f" for x in node.operands)
-        if has_weights and (not is_compared or weaknesses.get(operands[0]) in (EMPTY, NOT_FINITE, ZERO)):
+        if is_idle(node, weaknesses) or (_has_weights(node) and not is_compared):
             nodes.append(node)
         pending += [(x, is_compared and node.type in FOLDABLE) for x in operands if x not in seen]
         seen.update(operands)

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from caffe_parser.diagnostics import ConversionError, Diagnostic
 from caffe_parser.graph import Array, ComputeGraph, Node, Shape, Value
 from caffe_parser.graph.shape import show
+from caffe_parser.verify.candidate import PASSING_ON
 
 # Tried in turn, until the net responds: most take the first, a logarithm the second, some only pixels.
 RANGES = ((-1.0, 1.0), (0.0, 1.0), (-128.0, 128.0))
 
 _MOST_ELEMENTS = 1 << 28
-_PASSING_ON = ("Copy", "Dropout", "FlattenV2", "Reshape")  # they keep the values and their order
 
 Sizes = Mapping[str, tuple[int, ...]]  # of a node's ports
 
@@ -50,7 +50,7 @@ def _readers(graph: ComputeGraph, value: Value) -> Iterator[tuple[Node, str]]:
         for port, operand in node.inputs.items():
             if operand in same:
                 yield node, port
-                same.update(node.outputs.values() if node.type in _PASSING_ON else ())
+                same.update(node.outputs.values() if node.type in PASSING_ON else ())
 
 
 def _before_preprocessing(graph: ComputeGraph, value: Value) -> tuple[float, float]:

@@ -24,7 +24,7 @@ def require_kernels(graph: ComputeGraph) -> None:
     for node in graph.nodes:
         if node.type not in ("Const", "Data") and not kernels.has_kernel(node.type):
             message = f"the op `{node.type}` has no NumPy kernel, so there is no reference for this net"
-            help = "register one with @computes in a --plugin, or end the net before this layer with --outputs"
+            help = "give the layer a --plugin whose op has @computes, or end the net before it with --outputs"
             problems.setdefault(node.type, Diagnostic("no-kernel", message, node.place, help))
     if problems:
         raise ConversionError(*problems.values())

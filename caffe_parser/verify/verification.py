@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -135,15 +136,28 @@ def _compare_model(
         if mismatch := _first_wrong_shape(graph, inputs, model.inferred_shapes(feeds)):
             return Comparison("the model", tolerance, mismatch=mismatch, notes=["ONNX Runtime cannot run the model"])
         raise
-    outputs = {
-        name: name for name in graph.outputs if name in arrays and name not in model.outputs and not model.is_ours
-    }
-    offered = [name for name in model.outputs if name in arrays]
-    outputs |= paired([name for name in graph.outputs if name not in outputs], offered)
-    result = compare(graph, inputs, Candidate("the model", arrays, outputs, tolerance, model.is_ours, model.is_half))
+    outputs = _output_names(graph, model, arrays)
+    rerun = partial(model.run_part, feeds)
+    candidate = Candidate("the model", arrays, outputs, tolerance, model.is_ours, model.is_half, rerun)
+    result = compare(graph, inputs, candidate)
     if others := [name for name in model.outputs if name not in outputs.values()]:
         result.notes.append(f"the model also gives {quoted(others)}, which the net does not")
     return result
+
+
+def _output_names(graph: ComputeGraph, model: OnnxModel, shown: Collection[str]) -> dict[str, str]:
+    """The model's name for each output. An inner value serves only for one that was asked for with --outputs."""
+    offered = [name for name in model.outputs if name in shown]
+    inner = shown if "outputs" in graph.metadata and not model.is_ours else ()
+    found: dict[str, str] = {}
+    for name, value in graph.outputs.items():
+        aliases = [alias for alias in possible_names(value, model.is_ours) if alias not in graph.outputs]
+        if matches := [each for each in (name, *aliases) if each in offered]:
+            found[name] = matches[0]
+        elif name in inner:
+            found[name] = name
+    left = [name for name in graph.outputs if name not in found]
+    return found | paired(left, [name for name in offered if name not in found.values()])
 
 
 def _first_wrong_shape(graph: ComputeGraph, inputs: Mapping[str, Array], found: Mapping[str, Shape]) -> Mismatch | None:

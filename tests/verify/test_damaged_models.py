@@ -5,7 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from tests.verify.nets import CLASSIFIER, Net, blamed, conv, data, detector, edit, layer, rename, seeded
+from caffe_parser.verify import verify_model
+from tests.verify.nets import CLASSIFIER, Net, as_foreign, blamed, conv, data, detector, edit, layer, rename, seeded
 
 
 @pytest.mark.parametrize(("name", "index"), [("conv1", 0), ("conv1", 1), ("conv2", 0), ("conv2", 1), ("fc", 0)])
@@ -104,3 +105,42 @@ def test_weights_that_meet_only_zeros_do_not_pass(tmp_path):
 def test_option_left_out_is_pointed_out(tmp_path):
     (problem,) = CLASSIFIER.verify(CLASSIFIER.convert(tmp_path, scale=0.5)).diagnostics()
     assert "--scale was 0.5 when the model was made, and is not given now" in problem.notes
+
+
+@pytest.mark.parametrize("options", [{}, {"fp16": True}, {"input_shape": "data:N,3,H,W"}], ids=repr)
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("0.4", "0.1"), ("CENTER_SIZE", "CORNER"), ("min_size: 3", "min_size: 6"), ("0.99", "0.95"), ("0.99", "1.01")],
+)
+def test_detection_changed_while_nothing_is_detected(old, new, options, tmp_path):
+    net = detector(threshold=0.99)
+    graph = net.load(tmp_path, input_shape=options.get("input_shape"))
+    assert verify_model(graph, net.convert(tmp_path, **options)).passed
+    report = verify_model(graph, net.edited(old, new).convert(tmp_path, **options))
+    assert report.as_json()["outputs"][0]["error"] == 0
+    assert blamed(report) in ("found", "priors")  # which are a value of their own only with dynamic sizes
+
+
+def test_detection_that_cannot_be_tried_is_noted(tmp_path):
+    net = detector(threshold=0.99)
+    report = net.verify(as_foreign(net.convert(tmp_path), {"scores": "hidden"}))
+    assert "`found` found nothing, so its own settings went untried" in "".join(report.lines())
+
+
+def test_a_dead_branch_beside_a_live_one_is_noted(tmp_path):
+    net = CLASSIFIER.edited('bottom: "conv1" bottom: "conv2"', 'bottom: "live" bottom: "conv2"')
+    net = Net(net.text.replace("\n", "\n" + conv("live", "data", 4), 1), net.weights | seeded(live=[(4, 3, 3, 3), 4]))
+    net = net.reweighted("scale1", 0, np.zeros_like)
+    assert "no signal to `conv2`" in "".join(net.verify(net.convert(tmp_path)).lines())
+
+
+@pytest.mark.parametrize(("old", "new"), [("biases: 2", "biases: 2.1"), ("0.9", "0.6")])
+def test_yolo_changed_while_nothing_is_detected(old, new, tmp_path):
+    param = "num_classes: 2 num_box: 1 confidence_threshold: 0.9 biases: 1 biases: 2"
+    found = layer("found", "YoloDetectionOutput", "head", f"yolo_detection_output_param {{ {param} }}")
+    weights = {"head": [blob / 4 for blob in seeded(head=[(7, 3, 3, 3), 7])["head"]]}
+    net = Net(data(1, 3, 12, 12) + conv("head", "data", 7) + found, weights)
+    assert net.verify(net.convert(tmp_path)).passed
+    report = net.verify(net.edited(old, new).convert(tmp_path))
+    assert report.as_json()["outputs"][0]["error"] == 0
+    assert blamed(report) == "found"

@@ -74,3 +74,20 @@ def test_dynamic_sizes_are_chosen_unless_the_model_or_the_input_settles_them(tmp
 def test_model_of_another_shape_is_refused(tmp_path):
     with pytest.raises(ConversionError, match=r"wrong-model.*\[1, 3, 8, 8\]"):
         CLASSIFIER.verify(CLASSIFIER.convert(tmp_path, input_shape="data:1,3,8,8"))
+
+
+def test_the_real_outputs_are_judged_though_inner_values_have_their_names(tmp_path):
+    def negate(model):
+        model.graph.node.append(onnx.helper.make_node("Neg", ["prob"], ["out"]))
+        model.graph.output[0].name = "out"
+
+    model = edit(as_foreign(CLASSIFIER.convert(tmp_path), {}), negate)
+    assert blamed(CLASSIFIER.verify(model)) == "prob"
+    assert verify_model(CLASSIFIER.load(tmp_path, outputs="prob"), model).passed
+
+
+def test_outputs_may_bear_the_names_of_their_layers(tmp_path):
+    branches = (layer(x, "AbsVal", "data") + layer(f"last_{x}", "TanH", x, tops=x) for x in "ab")
+    net = Net(data(2, 3) + "".join(branches))
+    names = {"a@a": "a", "a": "last_a", "b@b": "b", "b": "last_b"}
+    assert net.verify(as_foreign(net.convert(tmp_path), names)).passed
