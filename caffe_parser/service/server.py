@@ -42,6 +42,10 @@ _GRPC_OPTIONS = [
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+    # Left to itself, gRPC widens the window of a fast upload, and holds ever more of it in memory.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 4 * CHUNK_BYTES),
+    ("grpc.http2.max_frame_size", CHUNK_BYTES),
 ]
 
 

@@ -12,6 +12,10 @@ from caffe_parser.service.failures import failure
 CHUNK_BYTES = 1 << 20
 Message = TypeVar("Message", pb.CompileRequest, pb.CompileResponse)
 
+# Until it has seen a larger block freed, glibc hands each chunk's memory back to the kernel and faults it in
+# again, which doubles the cost of a transfer. See M_MMAP_THRESHOLD in mallopt(3).
+bytes(16 * CHUNK_BYTES)
+
 
 def outgoing(path: Path, message: type[Message], chunk_bytes: int = CHUNK_BYTES) -> Generator[Message, None, None]:
     digest = hashlib.sha256()
