@@ -56,7 +56,8 @@ class Server:
         return (self.folder / "server.log").read_text("utf-8")
 
     def channel(self):
-        return grpc.insecure_channel(self.address, [("grpc.enable_http_proxy", 0)])
+        """Its window is fixed, so a download that nobody reads soon stalls."""
+        return grpc.insecure_channel(self.address, [("grpc.enable_http_proxy", 0), ("grpc.http2.bdp_probe", 0)])
 
     def release(self):
         """Let the stand-in finish the jobs that have a node named `hold`."""
