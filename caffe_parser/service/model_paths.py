@@ -75,7 +75,7 @@ class _Walk:
         for field in wire.fields(self._file, start, end):
             self._count += 1
             if self._count > _FIELDS:
-                raise _refusal(f"it has more than {_FIELDS:,} fields", "store weights as raw data")
+                raise _refusal(f"it has more than {_FIELDS:,} fields", "send it as ONNX, with weights as raw data")
             known = schema.fields_by_number.get(field.number)
             if field.kind == wire.BYTES:
                 if known is None or known.name == "bt":  # opaque bytes may hold a graph, or a path
