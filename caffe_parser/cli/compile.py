@@ -55,10 +55,8 @@ def _live_display() -> Iterator[Watcher]:
             nonlocal step, report
             if event.kind != step:
                 bar.close()
-                step, report = (
-                    event.kind,
-                    bar.enter_context(byte_progress(event.kind)) if event.total else None,
-                )
+                step = event.kind
+                report = bar.enter_context(byte_progress(step)) if event.total else None
             if report:
                 report(event.done, event.total)
             elif event.text:

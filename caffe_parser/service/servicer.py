@@ -52,10 +52,7 @@ class Servicer:
             except OSError as error:
                 message = f"the server failed: {(error.strerror or str(error)).lower()}"
                 await call.fail(Diagnostic("server-error", message, help="check its compiler and `work_dir`"))
-        except (
-            asyncio.CancelledError,
-            grpc.aio.InternalError,
-        ):  # the second is a write to a client that left
+        except (asyncio.CancelledError, grpc.aio.InternalError):  # the second is a write to a client that left
             call.log("cancelled")
             raise asyncio.CancelledError from None
 

@@ -7,8 +7,8 @@ import pytest
 
 import caffe_parser
 from caffe_parser import wire
-from caffe_parser.backends.air import input_names
 from caffe_parser.backends.air.messages import model_def
+from caffe_parser.backends.air.names import input_names
 from caffe_parser.graph import ComputeGraph, Tensor
 from caffe_parser.version import __version__
 from tests.backends.air import ge_file

@@ -52,13 +52,8 @@ def pool(
 
     def emit(x: Value, out: Shape, down: _Slide, across: _Slide) -> Value:
         window, stride, (top, left) = zip(down, across, strict=True)
-        geometry: dict[str, Any] = {
-            "window": window,
-            "stride": stride,
-            "pad": (top, top, left, left),
-            "ceil_mode": ceil_mode,
-        }
-        return g.op("Pooling", x, out=out, mode=mode, global_pooling=False, **geometry)
+        geometry: dict[str, Any] = {"window": window, "stride": stride, "pad": (top, top, left, left)}
+        return g.op("Pooling", x, out=out, mode=mode, global_pooling=False, ceil_mode=ceil_mode, **geometry)
 
     down, across = map(_fitted, map(_Slide, window, stride, pad), x.shape[2:])
     if (down, across) == tuple((size, 1, 0) for size in x.shape[2:]):
