@@ -1648,7 +1648,7 @@ class PoolingParameter(google.protobuf.message.Message):
     ceil_mode: builtins.bool
     """several forks' form of round_mode"""
     torch_pooling: builtins.bool
-    """NVCaffe declares it and never reads it"""
+    """another form in TensorRT; NVCaffe never reads it"""
     avg_include_pad: builtins.bool
     """only Intel's MKL engines read it"""
     engine: global___Engine.ValueType
@@ -2537,12 +2537,15 @@ class InterpParameter(google.protobuf.message.Message):
     SHRINK_FACTOR_FIELD_NUMBER: builtins.int
     PAD_BEG_FIELD_NUMBER: builtins.int
     PAD_END_FIELD_NUMBER: builtins.int
+    USE_BLOB_SIZE_FIELD_NUMBER: builtins.int
     height: builtins.int
     width: builtins.int
     zoom_factor: builtins.int
     shrink_factor: builtins.int
     pad_beg: builtins.int
     pad_end: builtins.int
+    use_blob_size: builtins.bool
+    """py-RFCN-priv's"""
     def __init__(
         self,
         *,
@@ -2552,9 +2555,10 @@ class InterpParameter(google.protobuf.message.Message):
         shrink_factor: builtins.int | None = ...,
         pad_beg: builtins.int | None = ...,
         pad_end: builtins.int | None = ...,
+        use_blob_size: builtins.bool | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["height", b"height", "pad_beg", b"pad_beg", "pad_end", b"pad_end", "shrink_factor", b"shrink_factor", "width", b"width", "zoom_factor", b"zoom_factor"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["height", b"height", "pad_beg", b"pad_beg", "pad_end", b"pad_end", "shrink_factor", b"shrink_factor", "width", b"width", "zoom_factor", b"zoom_factor"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["height", b"height", "pad_beg", b"pad_beg", "pad_end", b"pad_end", "shrink_factor", b"shrink_factor", "use_blob_size", b"use_blob_size", "width", b"width", "zoom_factor", b"zoom_factor"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["height", b"height", "pad_beg", b"pad_beg", "pad_end", b"pad_end", "shrink_factor", b"shrink_factor", "use_blob_size", b"use_blob_size", "width", b"width", "zoom_factor", b"zoom_factor"]) -> None: ...
 
 global___InterpParameter = InterpParameter
 

@@ -99,3 +99,34 @@ def test_ascends_proposal_is_the_cpp_layer_under_other_names(tmp_path):
     graph = load(tmp_path, case.row["net"].replace("nms_thresh", "iou_threshold"))
     case.check(outputs(graph, case.inputs()))
     assert "dialect ascend" in graph.notes[0]
+
+
+TORCH_POOLING = "pooling_param { kernel_size: 2 stride: 2 torch_pooling: true }"
+
+
+@pytest.mark.parametrize(("dialect", "width"), [("torch", 2), ("nvcaffe", 3)])
+def test_torch_pooling_rounds_as_chosen(tmp_path, dialect, width):
+    y, _ = run(tmp_path, "Pooling", TORCH_POOLING, set=f"Pooling.dialect={dialect}")
+    assert y.shape == (2, 3, 2, width)
+
+
+def test_torch_pooling_is_not_guessed(tmp_path):
+    net = source(*X.shape) + layer("y", "Pooling", "x", more=TORCH_POOLING)
+    assert_refused(tmp_path, "ambiguous-dialect", ["torch for", "nvcaffe for"], net)
+
+
+def test_a_v1_crop_aligns_its_bottoms(tmp_path):
+    net = """input: "x" input_dim: [1, 1, 4, 5]
+        layers { name: "c" type: CONVOLUTION bottom: "x" top: "c"
+                 convolution_param { num_output: 1 kernel_size: 1 pad: 2 bias_term: false } }
+        layers { name: "y" type: CROP bottom: "c" bottom: "x" top: "y" }"""
+    graph = load(tmp_path, net, {"c": [np.ones((1, 1, 1, 1))]})
+    np.testing.assert_array_equal(outputs(graph, {"x": X[:1, :1]})["y"], X[:1, :1])
+
+
+@pytest.mark.parametrize("fields", ["use_blob_size: true", "use_blob_size: true zoom_factor: 2"])
+def test_use_blob_size_takes_the_second_bottoms_size(tmp_path, fields):
+    net = source(1, 1, 1, 2) + source(1, 1, 1, 5, name="like")
+    graph = load(tmp_path, net + layer("y", "Interp", "x like", more=f"interp_param {{ {fields} }}"))
+    y = outputs(graph, {"x": np.array([[[[0, 4]]]], "f4"), "like": X[:1, :1, :1]})["y"]
+    np.testing.assert_allclose(y, [[[[0, 1, 2, 3, 4]]]], atol=1e-6)

@@ -25,14 +25,24 @@ def _pair(param: PoolingParameter, stem: str, name: str) -> tuple[int, int]:
     return height_and_width(param, _PATH, stem, name) or (getattr(param, name),) * 2
 
 
-def _rounding(param: PoolingParameter) -> int:
+def _rounding(param: PoolingParameter, op: OpBuilder) -> int:
     floor = param.round_mode == param.FLOOR
     if param.HasField("round_mode") and param.HasField("ceil_mode") and floor == param.ceil_mode:
         raise LayerError("`round_mode` and `ceil_mode` disagree", field=f"{_PATH}.ceil_mode", help="keep one")
-    return FLOOR if floor or not param.ceil_mode else CEIL
+    if floor or not param.ceil_mode:
+        return FLOOR
+    return FLOOR if param.torch_pooling and op.dialect(None) == "torch" else CEIL
 
 
-@parses("Pooling", tops=(1, 2), in_place=False)
+@parses(
+    "Pooling",
+    tops=(1, 2),
+    in_place=False,
+    dialects={
+        "torch": "`torch_pooling` rounding sizes down, as in TensorRT",
+        "nvcaffe": "`torch_pooling` ignored, as in NVIDIA's fork",
+    },
+)
 def parse_pooling(layer: LayerParameter, op: OpBuilder) -> Tops:
     """The second top of a MAX pooling is the place of each maximum."""
     param = layer.pooling_param
@@ -69,7 +79,7 @@ def parse_pooling(layer: LayerParameter, op: OpBuilder) -> Tops:
         "window": window,
         "stride": stride,
         "pad": (pad[0], pad[0], pad[1], pad[1]),
-        "ceil_mode": _rounding(param),
+        "ceil_mode": _rounding(param, op),
     }
     if with_mask:
         return op.add_many("MaxPoolWithMask", op.bottom, **geometry)

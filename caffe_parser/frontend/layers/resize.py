@@ -29,8 +29,10 @@ def parse_interp(layer: LayerParameter, op: OpBuilder) -> Value:
         if f"{name}_factor" in written
     }
     has_size = {"height", "width"} <= written
+    if param.use_blob_size and len(op.bottoms) == 1:
+        raise LayerError("`use_blob_size` needs a second bottom", field="bottom", help="add the blob that has the size")
     if len(op.bottoms) == 2:
-        if factors or has_size:
+        if (factors or has_size) and not param.use_blob_size:
             message = "forks differ on whether a second bottom or interp_param sets the size"
             raise LayerError(
                 message,

@@ -14,6 +14,7 @@ _V1_TYPES = {
     "ABSVAL": "AbsVal",
     "ARGMAX": "ArgMax",
     "BNLL": "BNLL",
+    "CROP": "AutoCrop",  # only FCN's fork had a V1 Crop, and that one aligns its bottoms
     "HDF5_DATA": "HDF5Data",
     "HDF5_OUTPUT": "HDF5Output",
     "IM2COL": "Im2col",
@@ -62,7 +63,8 @@ def current_layers(net: NetParameter, head: Entry, entries: list[Entry]) -> list
 
 def _inputs(net: NetParameter, head: Entry) -> Iterator[Layer]:
     for index, name in enumerate(net.input):
-        param = LayerParameter(name=name, type="Input", top=[name])
+        # With no name, since the weights may have a layer that is called like the blob.
+        param = LayerParameter(type="Input", top=[name])
         layer = Layer(param, replace(head, span=head.span_of("input")))
         if len(net.input_shape) == len(net.input):
             param.input_param.shape.append(net.input_shape[index])
