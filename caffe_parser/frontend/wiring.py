@@ -76,7 +76,10 @@ class Wiring:
             else:
                 self._undefined += 1
                 near = did_you_mean(name, self.blobs) if self._undefined < _MOST_SUGGESTIONS else ""
-                help = f"{near}Layers run in the file's order, and include rules may have removed one"
+                help = (
+                    f"{near}Layers run in the file's order. If include rules removed that layer, give --stage or "
+                    "--level or, for a data layer, --input-shape"
+                )
                 message = f"no earlier layer writes the bottom `{name}`"
                 step.errors.append(LayerError(message, field="bottom", help=help, code="unknown-blob"))
         step.training_only = is_training_only(param.type) or any(b.step.training_only for b in step.bottoms)
