@@ -3,7 +3,7 @@
 PROTOTXT_BYTES = 16 << 20
 LAYERS = 50_000
 NESTING = 32
-REPEATS = 4096  # of one field in a prototxt's message
+LAYER_VALUES = 16_384  # written in one layer, other than its blobs' data
 CAFFEMODEL_FIELDS = 500_000  # protobuf fields to walk; a run of values counts as one
 NAME_BYTES = 4096
 LAYER_BLOBS = 1024  # bottoms, tops or stored blobs of one layer
@@ -12,3 +12,5 @@ ELEMENTS = 2**31 - 1  # in one tensor; Caffe's own limit
 FILLER_ELEMENTS = 1 << 28
 FOLDED_ELEMENTS = 1 << 24  # in a constant that is computed in memory
 UNROLLED_STEPS = 2048
+ADAPTIVE_STEPS = 200  # of a suppression whose threshold falls, which is unrolled too
+CELL_BOXES = 1024  # priors or anchors

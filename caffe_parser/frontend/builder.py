@@ -20,7 +20,7 @@ from caffe_parser.frontend.settings import Settings
 from caffe_parser.frontend.weights import StoredBlob
 from caffe_parser.frontend.wiring import Step
 from caffe_parser.graph import ComputeGraph, Dim, Node, Shape, Tensor, Value
-from caffe_parser.graph.shape import checked, fixed, pinned, show
+from caffe_parser.graph.shape import checked, fixed, pinned, show, static
 from caffe_parser.options import Options
 
 Setting = TypeVar("Setting", int, float, str, tuple[float, ...])
@@ -104,8 +104,8 @@ class OpBuilder:
 
     def needs_static(self, dims: Shape, what: str) -> None:
         """Refuse sizes that the user made dynamic. Sizes that depend on the data are checked by the runtime."""
-        made_dynamic = any(isinstance(d, str) for value in self._context.graph.inputs.values() for d in value.shape)
-        if made_dynamic and not all(isinstance(dim, int) for dim in dims):
+        given = (dim for shape in self.options.input_shape.values() for dim in shape)
+        if static(dims) is None and any(isinstance(dim, str) or dim == -1 for dim in given):
             raise pinned(what)
 
     def channels(self, axis: int = 1) -> int:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from caffe_parser import limits
 from caffe_parser.graph import Array, ComputeGraph, Node, Tensor, Value
 
 _CONVOLUTIONS = ("Conv2D", "ConvND")
@@ -58,6 +59,8 @@ def fold_affine(graph: ComputeGraph) -> None:
 
 
 def _affine(node: Node) -> _Affine | None:
+    if any(isinstance(channels, int) and channels > limits.FOLDED_ELEMENTS for channels in node.output.shape[1:2]):
+        return None
     if node.type == "Power" and node.attrs["power"] == 1:
         return _Affine(np.array([node.attrs["scale"]]), np.array([node.attrs["shift"]]))
     if node.type not in ("BNInference", "Scale", "Bias"):

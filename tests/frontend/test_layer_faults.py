@@ -2,6 +2,7 @@
 
 import pytest
 
+from caffe_parser import limits
 from tests.nets import assert_refused, layer, source
 
 X = source(2, 6, 9, 11)
@@ -27,6 +28,7 @@ FAULTS = [
     ("Dropout", "phase: TRAIN", "unsupported", "random"),
     ("Permute", "permute_param { order: [0, 0] }", "invalid-layer", "once"),
     ("Interp", "", "invalid-layer", "no size"),
+    ("Interp", "interp_param { use_blob_size: true zoom_factor: 2 }", "invalid-layer", "use_blob_size"),
     ("Eltwise", "", "invalid-layer", "1 bottoms"),
 ]
 
@@ -80,3 +82,8 @@ def test_priors_that_do_not_add_up_point_to_the_forks(tmp_path):
         + layer("y", "DetectionOutput", "loc conf p", more="detection_output_param { num_classes: 2 }")
     )
     assert_refused(tmp_path, "priors-mismatch", ["99 priors", "800", "FaceBoxes"], net)
+
+
+def test_statistics_past_the_limit_are_not_folded_in_memory(tmp_path):
+    net = source(1, limits.FOLDED_ELEMENTS + 1) + layer("a", "BatchNorm", "x") + layer("y", "Scale", "a")
+    assert_refused(tmp_path, "too-large", ["`a`", "16,777,216"], net, fill_missing=True)

@@ -67,8 +67,10 @@ class _Lowering:
                 except LayerError as error:
                     self.result.problems.append(error.at(node.place))
                 self._bind(node, [OnnxValue(self.g, FLOAT, "") for _ in node.outputs])
+        named = set(self.result.inputs.values())
         for name, value in self.graph.outputs.items():
-            self.result.outputs[name] = self._output(name, value)
+            self.result.outputs[name] = self._output(name, value, named)
+            named.add(self.result.outputs[name])
         return self.result
 
     def _map(self, node: Node) -> list[OnnxValue]:
@@ -108,12 +110,10 @@ class _Lowering:
                 result.name, result.known_shape = value.name, value.shape
             self.values[value] = result
 
-    def _output(self, name: str, value: Value) -> OnnxValue:
-        """A float32 value that can bear the output's name."""
+    def _output(self, name: str, value: Value, named: set[OnnxValue]) -> OnnxValue:
+        """A float32 value that can bear the output's name, which those already `named` cannot."""
         self.g.begin(f"{name}/output")
         result = self.g.cast(self.values[value], FLOAT)
         if result is self.result.inputs.get(name):
             return result
-        if result.constant or result in self.result.inputs.values() or result in self.result.outputs.values():
-            return self.g.node("Identity", result)
-        return result
+        return self.g.node("Identity", result) if result.constant or result in named else result

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from caffe_parser import limits
 from caffe_parser._generated.caffe_pb2 import LayerParameter, PriorBoxParameter
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
@@ -11,12 +12,12 @@ from caffe_parser.frontend.registry import parses
 from caffe_parser.graph import Value
 
 _PRIORS, _OUTPUT = "prior_box_param", "detection_output_param"
-_MOST_PRIORS = 1024  # for one cell
 
 
 def _check_count(priors: int) -> None:
-    if priors > _MOST_PRIORS:
-        raise LayerError(f"a cell has more than the limit of {_MOST_PRIORS} priors", field=_PRIORS, code="too-large")
+    if priors > limits.CELL_BOXES:
+        message = f"a cell has more than the limit of {limits.CELL_BOXES} priors"
+        raise LayerError(message, field=_PRIORS, code="too-large")
 
 
 def _box_sizes(param: PriorBoxParameter) -> list[tuple[float, float]]:

@@ -10,12 +10,12 @@ from caffe_parser import limits
 from caffe_parser._generated.caffe_pb2 import LayerParameter
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
-from caffe_parser.frontend.layers.fields import positive
+from caffe_parser.frontend.layers.fields import positive, written_fields
 from caffe_parser.frontend.registry import Tops, parses
 from caffe_parser.graph import Value
 
 _RATIOS, _SCALES = (0.5, 1.0, 2.0), (8.0, 16.0, 32.0)
-_MOST_ANCHORS = 1024
+_ASCEND_CUTS = {"pre_nms_topn": 3000, "post_nms_topn": 304}
 _PARAM_STR = "python_param.param_str"
 
 
@@ -23,8 +23,8 @@ def _anchors(
     base: float, ratios: Sequence[float], scales: Sequence[float], rounded: Callable[[float], float]
 ) -> list[float]:
     """Four corners for each ratio and, within it, each scale."""
-    if not 0 < len(ratios) * len(scales) <= _MOST_ANCHORS or min(base, *ratios, *scales) <= 0:
-        raise LayerError(f"there must be 1 to {_MOST_ANCHORS} anchors, with a positive size, ratio and scale")
+    if not 0 < len(ratios) * len(scales) <= limits.CELL_BOXES or min(base, *ratios, *scales) <= 0:
+        raise LayerError(f"there must be 1 to {limits.CELL_BOXES} anchors, with a positive size, ratio and scale")
     centre, corners = (base - 1) / 2, []
     for ratio in ratios:
         width = rounded(math.sqrt(base * base / ratio))
@@ -44,33 +44,26 @@ def _anchors(
 )
 def parse_proposal(layer: LayerParameter, op: OpBuilder) -> Tops:
     param = layer.proposal_param
-    ascend = (
-        op.dialect(
-            "ascend" if param.HasField("iou_threshold") or param.HasField("output_actual_rois_num") else "pvanet"
-        )
-        == "ascend"
-    )
+    written = written_fields(param)
+    ascend = op.dialect("ascend" if written & {"iou_threshold", "output_actual_rois_num"} else "pvanet") == "ascend"
     if param.output_actual_rois_num:
-        field, help = (
-            "proposal_param.output_actual_rois_num",
-            "remove it and its top: the regions are not padded here",
-        )
+        field = "proposal_param.output_actual_rois_num"
+        help = "remove it and its top: the regions are not padded here"
         raise LayerError("`output_actual_rois_num` is not supported", field=field, code="unsupported", help=help)
     ratios, scales = param.ratio or _RATIOS * ascend, param.scale or _SCALES * ascend
+    cuts = {
+        name: default if ascend and name not in written else positive(param, f"proposal_param.{name}")
+        for name, default in _ASCEND_CUTS.items()
+    }
     rois, scores = op.add_many(
         "RegionProposal",
         *op.bottoms,
         anchors=_anchors(param.base_size, ratios, scales, lambda size: math.floor(size + 0.5)),
         feat_stride=param.feat_stride,
         min_size=param.min_size,
-        pre_nms_topn=3000
-        if ascend and not param.HasField("pre_nms_topn")
-        else positive(param, "proposal_param.pre_nms_topn"),
-        post_nms_topn=304
-        if ascend and not param.HasField("post_nms_topn")
-        else positive(param, "proposal_param.post_nms_topn"),
-        iou_threshold=param.iou_threshold if param.HasField("iou_threshold") else param.nms_thresh,
+        iou_threshold=param.iou_threshold if "iou_threshold" in written else param.nms_thresh,
         keep_small=True,
+        **cuts,
     )
     return [rois, op.reshape(scores, [], axis=1)] if len(layer.top) == 2 else rois
 
@@ -171,14 +164,9 @@ def parse_psroi_pooling(layer: LayerParameter, op: OpBuilder) -> Value:
     },
 )
 def parse_roi_align(layer: LayerParameter, op: OpBuilder) -> Value:
-    path = "roi_pooling_param" if layer.HasField("roi_pooling_param") else "roi_align_param"
-    evident = (
-        "cascade"
-        if path == "roi_pooling_param"
-        else "caffe2"
-        if layer.roi_align_param.HasField("sampling_ratio")
-        else None
-    )
+    path, evident = "roi_align_param", "caffe2" if layer.roi_align_param.HasField("sampling_ratio") else None
+    if layer.HasField("roi_pooling_param"):
+        path, evident = "roi_pooling_param", "cascade"
     param = getattr(layer, path)
     attributes = _pooled(param, path) | {"spatial_scale": positive(param, f"{path}.spatial_scale")}
     if op.dialect(evident) == "cascade":

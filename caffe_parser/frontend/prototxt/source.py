@@ -50,6 +50,7 @@ class Entry:
     span: Span
     spans: dict[str, Span] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
+    values: int = 0  # how many were read, known or not
 
     def span_of(self, path: str) -> Span:
         """Where the field is or, if it is not written, the nearest message around it."""

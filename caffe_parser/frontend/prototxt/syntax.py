@@ -25,7 +25,7 @@ TOKEN = re.compile(
 _CLOSER = {"{": "}", "<": ">"}
 _ENDS = ("}", ">", "")
 _LAYER_FIELDS = ("layer", "layers")
-_VALUE_LISTS = ("data", "diff", "double_data", "double_diff")  # a blob that is written out may be long
+_LONG_LISTS = (*_LAYER_FIELDS, "data", "diff", "double_data", "double_diff")  # a blob may be written out
 _MOST_STRAYS = 1000  # tokens out of place, after which the file is taken for no prototxt
 _MOST_FAULTS = 20  # in one entry; more are almost surely a consequence
 _MOST_SUGGESTIONS = 100
@@ -126,9 +126,8 @@ class _Walk:
         colon: bool,
         depth: int,
     ) -> None:
-        if field and repeated and field.name not in _VALUE_LISTS and len(getattr(message, field.name)) > limits.REPEATS:
-            text = f"`{field.name}` is repeated more than the limit of {limits.REPEATS:,} times"
-            raise self.fatal(text, self.span, "check the file; no layer takes so many", "too-large")
+        if field is None or field.name not in _LONG_LISTS:
+            self._count(entry, path)
         if field and message is not None and not repeated and self._is_set(message, field):
             help = "keep one of them; Caffe refuses this too"
             self._fault(entry, Fault("invalid-value", f"`{field.name}` is given twice", path, self.span, help))
@@ -140,6 +139,7 @@ class _Walk:
             return
         tokens = [self._advance()]
         while tokens[0][0] in "\"'" and self.token[:1] in ('"', "'"):
+            self._count(entry, path)
             tokens.append(self._advance())
         if field is None:
             return
@@ -185,6 +185,12 @@ class _Walk:
             inner = inner.add() if repeated else inner
             inner.SetInParent()
             self.block(entry, inner, path + ".", depth)
+
+    def _count(self, entry: Entry, path: str) -> None:
+        entry.values += 1
+        if entry.values > limits.LAYER_VALUES:
+            text = f"`{path.rpartition('.')[2][:200]}` is past the limit of {limits.LAYER_VALUES:,} values in a layer"
+            raise self.fatal(text, self.span, "check the file; no layer takes so many", "too-large")
 
     @staticmethod
     def _is_set(message: Message, field: FieldDescriptor) -> bool:

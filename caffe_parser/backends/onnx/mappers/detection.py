@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from caffe_parser import limits
 from caffe_parser.backends.onnx.builder import OnnxBuilder
 from caffe_parser.backends.onnx.mappers.boxes import cells, halves, pair, survivors
 from caffe_parser.backends.onnx.registry import maps
@@ -12,8 +13,6 @@ from caffe_parser.backends.onnx.value import INT, LOWEST, OnnxValue, Size
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph import Floats
 from caffe_parser.ops.detection import CENTER_SIZE, CORNER
-
-_MOST_ADAPTIVE_STEPS = 200
 
 
 @maps("PriorBoxes")
@@ -174,7 +173,7 @@ def _adapt(
     low, high = halves(g, boxes, 2)
     area = g.reduce("ReduceProd", high - low, [2], keepdims=False)
     order, kept, worst = g.arange(k), running & ~running, g.real(running) * 0
-    for _ in range(_MOST_ADAPTIVE_STEPS):
+    for _ in range(limits.ADAPTIVE_STEPS):
         eligible = running & ~(worst > threshold)
         if threshold <= 0.5:
             return kept, eligible, threshold
@@ -188,5 +187,5 @@ def _adapt(
         union = area + g.node("GatherElements", area, first, axis=1) - shared
         worst = g.node("Max", worst, g.node("Where", shared > 0, shared / union, 0))
         threshold = float(np.float32(threshold) * np.float32(eta))
-    message = f"with this eta, the threshold takes more than {_MOST_ADAPTIVE_STEPS} boxes to settle"
+    message = f"with this eta, the threshold takes more than {limits.ADAPTIVE_STEPS} boxes to settle"
     raise LayerError(message, code="too-large", help="use a smaller eta, or 1")
