@@ -3,11 +3,11 @@
 import json
 import shutil
 import subprocess
-import sys
 import time
 from pathlib import Path
 
-_COMMAND = [sys.executable, "-m", "caffe_parser"]
+from benchmarks.measure import CAFFE_PARSER
+
 _EXAMPLE = Path(__file__).parents[2] / "examples" / "edges"
 
 
@@ -28,7 +28,7 @@ def run(work: Path) -> None:
 
     def seconds(*arguments: str, expect: str) -> float:
         start = time.perf_counter()
-        done = subprocess.run([*_COMMAND, *arguments], cwd=zoo, capture_output=True, text=True)
+        done = subprocess.run([*CAFFE_PARSER, *arguments], cwd=zoo, capture_output=True, text=True)
         if done.returncode or expect not in done.stdout:
             raise RuntimeError(f"failed: {arguments}\n{done.stderr[-2000:]}")
         return time.perf_counter() - start
