@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -19,6 +19,8 @@ class Output:
     def __init__(self, target: Path, cleanup: ExitStack) -> None:
         self.target = target
         self._cleanup = cleanup
+        # A missing folder is made only on success; until then the files lie in the nearest that exists.
+        self._home = next(folder for folder in target.parents if folder.exists())
         self._files: dict[str, BinaryIO] = {}
         self._stage: Path | None = None
         self.file = self.side_file(target.name)
@@ -48,6 +50,7 @@ class Output:
 
     def _publish(self) -> None:
         stage, folder = self.finish().parent, self.target.parent
+        folder.mkdir(parents=True, exist_ok=True)
         if len(self._files) == 1:
             (stage / self.target.name).replace(self.target)
             return
@@ -65,12 +68,12 @@ class Output:
         """On Linux a file can have no name yet, so that not even a kill leaves litter."""
         if hasattr(os, "O_TMPFILE") and Path("/proc/self/fd").is_dir():
             with suppress(OSError):  # some file systems cannot
-                return os.fdopen(os.open(self.target.parent, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+                return os.fdopen(os.open(self._home, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
         return None
 
     def _staging(self) -> Path:
         if self._stage is None:
-            self._stage = Path(tempfile.mkdtemp(prefix=".caffe-parser-", dir=self.target.parent))
+            self._stage = Path(tempfile.mkdtemp(prefix=".caffe-parser-", dir=self._home))
             self._cleanup.callback(shutil.rmtree, self._stage, ignore_errors=True)
         return self._stage
 
@@ -96,26 +99,11 @@ def writing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Output]:
     check_target(path, inputs)
     target = Path(os.path.realpath(path))
     try:
-        with ExitStack() as on_failure:
-            _make_folder(target.parent, on_failure.callback)
-            with ExitStack() as cleanup:
-                output = Output(target, cleanup)
-                yield output
-                output._publish()
-            on_failure.pop_all()
+        with ExitStack() as cleanup:
+            output = Output(target, cleanup)
+            yield output
+            output._publish()
     except OSError as error:
         message = f"cannot write the file: {(error.strerror or str(error)).lower()}"
         help = "choose a folder that you may write to, on a disk with room"
         raise file_error("cannot-write", message, path, help) from None
-
-
-def _make_folder(folder: Path, on_failure: Callable[..., object]) -> None:
-    if not folder.is_dir():
-        _make_folder(folder.parent, on_failure)
-        folder.mkdir(exist_ok=True)
-        on_failure(_remove_if_empty, folder)
-
-
-def _remove_if_empty(folder: Path) -> None:
-    with suppress(OSError):
-        folder.rmdir()

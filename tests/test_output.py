@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,15 @@ def test_a_failure_while_publishing_puts_the_earlier_file_back(tmp_path):
         write_pair(tmp_path / "model", b"new")
     assert (tmp_path / "model").read_bytes() == b"old"
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["data", "mine", "model"]
+
+
+@pytest.mark.usefixtures("_either_way")
+def test_a_failure_leaves_a_new_folder_to_another_writer(tmp_path):
+    with ExitStack() as later, pytest.raises(KeyboardInterrupt), writing(tmp_path / "new" / "first"):
+        later.enter_context(writing(tmp_path / "new" / "second")).file.write(b"whole")
+        raise KeyboardInterrupt
+    assert [path.name for path in tmp_path.iterdir()] == ["new"]
+    assert contents(tmp_path / "new") == {"second": b"whole"}
 
 
 def test_an_input_is_never_replaced_under_any_name(tmp_path):

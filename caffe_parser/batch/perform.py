@@ -7,7 +7,6 @@ import sys
 import time
 import traceback
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from caffe_parser.api import convert
@@ -92,9 +91,6 @@ def _enter_folder(job: Job) -> None:
 
 
 def _convert(job: Job) -> Summary:
-    # A conversion that fails removes a folder that it made, which another job may be about to write to.
-    with suppress(OSError):  # the conversion will say what is wrong
-        job.output.parent.mkdir(parents=True, exist_ok=True)
     if not job.is_remote:
         return convert(job.net, job.weights, job.output, verify=job.verify, **job.options)
     from caffe_parser.service.compile import compile

@@ -50,37 +50,6 @@ def test_a_plugin_meets_nothing_that_another_imported(zoo):
     assert np.float32(3).tobytes() in (zoo.folder / "3.onnx").read_bytes()
 
 
-def test_a_job_that_fails_while_writing_leaves_the_folder_to_the_others(zoo):
-    plugin = """
-        import time
-        from pathlib import Path
-        from caffe_parser import Shape, defines, maps, parses
-
-        def wait_for(name):
-            while not Path(name).exists():
-                time.sleep(0.01)
-
-        @parses("Cue")
-        def parse(layer, op):
-            wait_for("out" if layer.name == "second" else ".")
-            return op.add("Waiting", op.bottom, fails=layer.name == "first")
-
-        @defines("Waiting")
-        def rule(x: Shape, *, fails: bool) -> Shape:
-            return x
-
-        @maps("Waiting")
-        def write(g, x, *, fails):
-            Path(f"writing-{fails}").touch()
-            wait_for("writing-False" if fails else "ended")
-            return None if fails else g.node("Tanh", x)
-    """
-    zoo.jobs(zoo.cue("first"), zoo.cue("second"))
-    zoo.write("cue.py", plugin)
-    statuses = zoo.run(workers=2, watch=lambda progress: progress.outcome and zoo.write("ended", ""))
-    assert statuses == ["plugin-fault", "converted"]
-
-
 def test_a_killed_worker_loses_nothing(zoo):
     zoo.jobs(zoo.cue("hold"), zoo.job("a"), zoo.job("b"))
     with ThreadPoolExecutor() as thread:
