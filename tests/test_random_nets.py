@@ -62,10 +62,11 @@ layers = st.one_of(
     st.lists(layers, min_size=3, max_size=10),
     st.tuples(st.integers(1, 2), st.just(4), st.integers(5, 9), st.integers(5, 9)),
     st.sampled_from([{}, {"input_shape": "x:N,4,H,W"}]),
-    st.sampled_from([11, 13, 18]),
+    st.sampled_from([11, 13, 21]),
 )
 def test_reference_and_runtime_agree(tmp_path, drawn, shape, options, opset):
     net, blobs, graph = source(*shape), ["x"], None
+    inputs = {"x": np.random.default_rng(0).uniform(-1, 1, shape).astype("f4")}
     for index, (kind, more, other, in_place) in enumerate(drawn):
         bottoms = f"{blobs[-1]} {blobs[other % len(blobs)]}" if kind in JOINS else blobs[-1 - other // 8 % len(blobs)]
         top = blobs[-1] if in_place and kind in ("ReLU", "Scale", "Power") and index else f"b{index}"
@@ -74,11 +75,11 @@ def test_reference_and_runtime_agree(tmp_path, drawn, shape, options, opset):
             load(tmp_path, longer, fill_missing=True)
             candidate = load(tmp_path, longer, fill_missing=True, **options)
             caffe_parser.to_onnx(candidate)
+            caffe_parser.run(candidate, inputs)
         except caffe_parser.ConversionError:
             continue
         net, blobs, graph = longer, [*dict.fromkeys([*blobs, top])], candidate
     assume(graph)
-    inputs = {"x": np.random.default_rng(0).uniform(-1, 1, shape).astype("f4")}
     expected = caffe_parser.run(graph, inputs)
     for no_optimize in (False, True):
         actual = outputs(graph, inputs, no_optimize=no_optimize, opset=opset)

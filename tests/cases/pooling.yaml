@@ -270,3 +270,11 @@ pool-global-mask:
   runs:
     - inputs: {x: [[2, 3, 4, 5], -2, 2, 33923]}
       outputs: {mask: [2, 3, 1, 1], y: [2, 3, 1, 1]}
+
+pool-ave-padded-by-height:
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 2 dim: 6 dim: 7 } } }
+    layer { name: "y" type: "Pooling" bottom: "x" top: "y" pooling_param { pool: AVE kernel_size: 3 pad_h: 1 pad_w: 0 } }
+  runs:
+    - inputs: {x: [[1, 2, 6, 7], -2, 2, 33923]}
+      outputs: {y: [1, 2, 6, 5]}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from caffe_parser.backends.onnx.builder import OnnxBuilder
+from caffe_parser.backends.onnx.mappers.pooling import padded_average
 from caffe_parser.backends.onnx.registry import maps
 from caffe_parser.backends.onnx.value import OnnxValue
 from caffe_parser.diagnostics import LayerError
@@ -54,10 +55,13 @@ def lrn(
     size, across = 2 * depth_radius + 1, norm_region == "ACROSS_CHANNELS"
     if across and alpha > 0 and beta > 0:  # ONNX Runtime takes no others
         return g.node("LRN", x, size=size, alpha=alpha * size, beta=beta, bias=bias)
-    radii = [depth_radius, 0] if across else [depth_radius] * 2
-    squares = g.transpose(x * x, 0, 2, 1, 3) if across else x * x
-    mean = g.node("AveragePool", squares, kernel_shape=[2 * r + 1 for r in radii], pads=radii * 2, count_include_pad=1)
-    mean = g.transpose(mean, 0, 2, 1, 3) if across else mean
+    if across:
+        planes = padded_average(
+            g, g.reshape(x * x, [0, 1, g.size(x, 1), -1]), 1, (size, 1), (1, 1), (depth_radius, 0) * 2
+        )
+        mean = g.reshape(planes, g.sizes(x))
+    else:
+        mean = padded_average(g, x * x, x.shape[1], (size, size), (1, 1), (depth_radius,) * 4)
     return x * g.node("Pow", mean * (alpha * size) + bias, -beta)
 
 

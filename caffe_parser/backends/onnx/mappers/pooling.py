@@ -1,13 +1,14 @@
 """Pooling, and its inverse. Caffe's rounding up becomes more padding at the end, which every opset has."""
 
+import math
 from collections.abc import Sequence
 
 from caffe_parser.backends.onnx.builder import OnnxBuilder
 from caffe_parser.backends.onnx.registry import maps
 from caffe_parser.backends.onnx.value import INT, LOWEST, OnnxValue
 from caffe_parser.diagnostics import LayerError
-from caffe_parser.graph import Ints
-from caffe_parser.graph.shape import static
+from caffe_parser.graph import Dim, Ints, Tensor
+from caffe_parser.graph.shape import fixed, static
 from caffe_parser.ops.pooling import FLOOR, MAX
 
 
@@ -34,6 +35,17 @@ def _empty_window(result: str) -> LayerError:
     return LayerError(
         message, code="unsupported", help="use a static size that has no such window, or `round_mode: FLOOR`"
     )
+
+
+def padded_average(g: OnnxBuilder, x: OnnxValue, channels: Dim, window: Ints, stride: Ints, pads: Ints) -> OnnxValue:
+    """An average in which the padding counts."""
+    geometry = {"kernel_shape": window, "strides": stride, "pads": pads}
+    if g.opset < 19 or len(set(pads)) == 1:
+        return g.node("AveragePool", x, count_include_pad=1, **geometry)
+    # From that opset on, ONNX Runtime 1.23 and earlier mix up the pads of different axes.
+    groups = fixed(channels, "the number of channels")
+    share = g.const(Tensor.full((groups, 1, *window), 1 / math.prod(window)), x.dtype)
+    return g.node("Conv", x, share, group=groups, **geometry)
 
 
 @maps("Pooling", precision="follow")
@@ -65,8 +77,10 @@ def pooling(
         outside = [int(end > k) for end, k in zip(ends, window, strict=True)]
         inside = [0 if out else end for out, end in zip(outside, ends, strict=True)]
         return g.pad(g.node("AveragePool", x, pads=[0, 0, *inside], **geometry), [0] * 4, [0, 0, *outside])
-    if ends == begins or not any(begins):
-        return g.node("AveragePool", x, pads=begins + ends, count_include_pad=int(any(begins)), **geometry)
+    if not any(begins):
+        return g.node("AveragePool", x, pads=begins + ends, **geometry)
+    if ends == begins:
+        return padded_average(g, x, x.shape[1], window, stride, (*begins, *ends))
     # The declared padding counts in the average, and the overhang from rounding up does not.
     overhang = [end - begin for begin, end in zip(begins, ends, strict=True)]
     return g.node("AveragePool", g.pad(x, [0, 0, *begins], [0, 0, *begins]), pads=[0, 0, *overhang], **geometry)

@@ -1,6 +1,7 @@
 """Pooling over any number of spatial axes."""
 
 from caffe_parser.backends.onnx.builder import OnnxBuilder
+from caffe_parser.backends.onnx.mappers.pooling import padded_average
 from caffe_parser.backends.onnx.registry import maps
 from caffe_parser.backends.onnx.value import OnnxValue
 from caffe_parser.graph import Ints
@@ -11,7 +12,6 @@ from caffe_parser.ops.pooling import MAX
 def pooling_nd(
     g: OnnxBuilder, x: OnnxValue, *, mode: int, window: Ints, stride: Ints, begins: Ints, ends: Ints
 ) -> OnnxValue:
-    geometry = {"kernel_shape": window, "strides": stride, "pads": begins + ends}
     if mode == MAX:
-        return g.node("MaxPool", x, **geometry)
-    return g.node("AveragePool", x, count_include_pad=1, **geometry)
+        return g.node("MaxPool", x, kernel_shape=window, strides=stride, pads=begins + ends)
+    return padded_average(g, x, x.shape[1], window, stride, begins + ends)
