@@ -1,7 +1,7 @@
 """How much a stranger's file may ask for. Each limit is well above any published model."""
 
 PROTOTXT_BYTES = 16 << 20
-LAYERS = 50_000
+LAYERS = 40_000
 NESTING = 32
 LAYER_VALUES = 16_384  # written in one layer, other than its blobs' data
 CAFFEMODEL_FIELDS = 500_000  # protobuf fields to walk; a run of values counts as one

@@ -22,9 +22,9 @@ files. Where they do not tell, choose with `--set LAYER.dialect=NAME`, or `--set
 |---|---|---|
 """
 TAIL = """
-Losses and accuracies (any other type that ends in `Loss`, `Accuracy` or `Evaluate`) are dropped, and the blob that
-they judge becomes an output. Any `*Data` layer with no bottoms becomes an input, except that a `DummyData` top with a
-constant filler is a constant.
+Losses and accuracies (any other type with `Loss` in its name, or that ends in `Accuracy` or `Evaluate`) are dropped,
+and the blob that they judge becomes an output. Any `*Data` layer with no bottoms becomes an input, except that a
+`DummyData` top with a constant filler is a constant.
 """
 
 

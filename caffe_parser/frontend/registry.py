@@ -96,4 +96,4 @@ def is_data(layer: LayerParameter) -> bool:
 
 def is_training_only(layer_type: str) -> bool:
     """Whether the layer only scores a result against labels."""
-    return PARSERS.get(layer_type) is None and bool(re.search("(Loss|Accuracy|Evaluate)$", layer_type))
+    return PARSERS.get(layer_type) is None and bool(re.search("Loss(?![a-z])|(Accuracy|Evaluate)$", layer_type))

@@ -42,6 +42,7 @@ SAME_NET = {
     "training fields": edited("bias_term: true", 'engine: CUDNN weight_filler { type: "msra" }'),
     "training net": edited(INPUT_LAYER, TRAINING_DATA) + LOSSES,
     "stranger in training only": TINY_NET + STRANGER.replace("top:", "include { phase: TRAIN } top:"),
+    "a fork's loss": edited(INPUT_LAYER, TRAINING_DATA) + layer("loss", "SoftmaxWithLossOHEM", "score label"),
     "silenced output": TINY_NET + layer("hush", "Silence", "score", ""),
 }
 

@@ -1,8 +1,8 @@
 """Where one map's cells lie in another's, told by the windows that lead to each from a common source."""
 
-from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import takewhile
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph import Node, Value
@@ -16,20 +16,25 @@ _STATIONARY = {
 }
 
 
+class _Frame(NamedTuple):
+    """Cell i of a value is centred on `scale * i + shift` of its source, along each spatial axis."""
+
+    source: object  # stands for the nearest ancestor that comes from nothing, or from an op of unknown effect
+    barrier: str  # that op's layer
+    axes: tuple[tuple[Fraction, Fraction], ...] = ((Fraction(1), Fraction(0)),) * 2
+
+
+# Remembered by value and type of Crop, so that a net with many of them is still walked once.
+_FRAMES: WeakKeyDictionary[Value, dict[str, _Frame]] = WeakKeyDictionary()
+
+
 def _unaligned(reason: str) -> LayerError:
     help = "use a Crop layer, with the offset in its crop_param"
     return LayerError(f"the bottoms cannot be aligned: {reason}", field="bottom", help=help)
 
 
-def _lineage(x: Value) -> Iterator[Value]:
-    """The value, and what it comes from through each op's first input."""
-    yield x
-    while x.producer.operands:
-        yield (x := x.producer.operands[0])
-
-
-def _step(node: Node, axis: int, crop_type: str) -> tuple[Fraction, Fraction]:
-    """Cell i of the output is centred on `scale * i + shift` of the input, along spatial axis 0 or 1."""
+def _step(node: Node, axis: int, crop_type: str) -> tuple[Fraction, Fraction] | None:
+    """The scale and shift from the op's output to its first input, along spatial axis 0 or 1, if known."""
     attrs = node.attrs
     if node.type in _STATIONARY:
         return Fraction(1), Fraction(0)
@@ -43,28 +48,38 @@ def _step(node: Node, axis: int, crop_type: str) -> tuple[Fraction, Fraction]:
         stride = Fraction(attrs["strides"][axis - 2])
         shift = Fraction(attrs["dilations"][axis - 2] * (kernel - 1), 2) - attrs["pads"][2 * axis]
         return (stride, shift) if node.type == "Conv2D" else (1 / stride, -shift / stride)
-    raise _unaligned(f"it is not known where the layer `{node.place.layer}` moves each cell")
+    return None
 
 
-def _placed(path: Sequence[Node], axis: int, crop_type: str) -> tuple[Fraction, Fraction]:
-    """The steps of a whole path, which is listed from its end, as one."""
-    scale, shift = Fraction(1), Fraction(0)
-    for node in path:
-        times, plus = _step(node, axis, crop_type)
-        scale, shift = times * scale, times * shift + plus
-    return scale, shift
+def _frame(x: Value, crop_type: str) -> _Frame:
+    pending = [x]
+    while crop_type not in _FRAMES.get(pending[-1], ()) and pending[-1].producer.operands:
+        pending.append(pending[-1].producer.operands[0])
+    for value in reversed(pending):
+        node, frames = value.producer, _FRAMES.setdefault(value, {})
+        if crop_type in frames:
+            continue
+        steps = [step for axis in (0, 1) if (step := _step(node, axis, crop_type))] if node.operands else []
+        if steps:
+            before = _FRAMES[node.operands[0]][crop_type]
+            pairs = zip(before.axes, steps, strict=True)
+            axes = tuple((scale * times, scale * plus + shift) for (scale, shift), (times, plus) in pairs)
+            frames[crop_type] = before._replace(axes=axes)
+        else:
+            frames[crop_type] = _Frame(object(), node.place.layer if node.operands else "")
+    return _FRAMES[x][crop_type]
 
 
 def aligning_offsets(x: Value, like: Value, crop_type: str) -> list[int]:
     """The row and column of `x` on which the first cell of `like` lies. Layers of `crop_type` align likewise."""
-    ancestors = set(_lineage(x))
-    source = next((value for value in _lineage(like) if value in ancestors), None)
-    if source is None:
-        raise _unaligned("they have no common source")
-    paths = [[v.producer for v in takewhile(lambda v: v is not source, _lineage(end))] for end in (x, like)]
+    have, want = _frame(x, crop_type), _frame(like, crop_type)
+    if have.source is not want.source:
+        layer = have.barrier or want.barrier
+        raise _unaligned(
+            f"it is not known where the layer `{layer}` moves each cell" if layer else "they have no common source"
+        )
     offsets = []
-    for axis in (0, 1):
-        (scale, shift), (wanted_scale, wanted_shift) = (_placed(path, axis, crop_type) for path in paths)
+    for (scale, shift), (wanted_scale, wanted_shift) in zip(have.axes, want.axes, strict=True):
         offset = (wanted_shift - shift) / scale
         if scale != wanted_scale:
             raise _unaligned("their cells differ in size")
