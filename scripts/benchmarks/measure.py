@@ -31,9 +31,11 @@ def peer(module: str) -> str | None:
 
 
 def compare(commands: Mapping[str, Command], output: Path, rounds: int = 7) -> dict[str, Cost]:
-    """Each command's fastest round, since noise only adds time. They take turns, so all meet warm caches."""
-    runs = [{name: _once(command, output) for name, command in commands.items()} for _ in range(rounds)]
-    return {name: min(run[name] for run in runs) for name in commands}
+    """Each command's fastest round, since noise only adds time.
+
+    A command's rounds follow one another: in turns, one would pay for the memory that the last gave back.
+    """
+    return {name: min(_once(command, output) for _ in range(rounds)) for name, command in commands.items()}
 
 
 def _once(command: Command, output: Path) -> Cost:
