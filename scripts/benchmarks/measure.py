@@ -30,12 +30,14 @@ def peer(module: str) -> str | None:
     return python if subprocess.run([python, "-c", f"import {module}"], capture_output=True).returncode == 0 else None
 
 
-def compare(commands: Mapping[str, Command], output: Path, rounds: int = 7) -> dict[str, Cost]:
-    """Each command's fastest round, since noise only adds time.
+def compare(commands: Mapping[str, Command], output: Path, turns: int = 3) -> dict[str, Cost]:
+    """Each command's fastest run, since noise only adds time.
 
-    A command's rounds follow one another: in turns, one would pay for the memory that the last gave back.
+    They take turns, so that a slow spell hits all. A turn is three runs, since the first pays for the memory that
+    the command before gave back.
     """
-    return {name: min(_once(command, output) for _ in range(rounds)) for name, command in commands.items()}
+    runs = [{name: min(_once(each, output) for _ in range(3)) for name, each in commands.items()} for _ in range(turns)]
+    return {name: min(run[name] for run in runs) for name in commands}
 
 
 def _once(command: Command, output: Path) -> Cost:
