@@ -44,7 +44,7 @@ def main() -> None:
     args = parser.parse_args()
     if unknown := set(args.sections) - SECTIONS.keys():
         parser.error(f"no such section: {', '.join(unknown)}")
-    os.environ[PEERS_VARIABLE] = args.peers
+    os.environ |= {PEERS_VARIABLE: args.peers, "ORT_DISABLE_TELEMETRY": "1"}
     compileall.compile_dir(Path(find_spec("caffe_parser").origin).parent, quiet=1)  # as an installer would
     with tempfile.TemporaryDirectory() as scratch:
         work = args.work or Path(scratch)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -104,6 +105,7 @@ class OnnxModel:
         return {name: results.pop(name).astype(np.float32, copy=False) for name in list(results)}
 
     def _session(self, content: bytes) -> Any:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it reports each model to Microsoft
         import onnxruntime
 
         options = onnxruntime.SessionOptions()

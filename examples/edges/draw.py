@@ -1,6 +1,9 @@
 """Show a converted edge detector a disc, and print the edges that it finds: draw.py edges.onnx"""
 
+import os
 import sys
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import numpy as np
 import onnxruntime

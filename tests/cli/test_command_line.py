@@ -114,3 +114,17 @@ def test_a_missing_extra_is_named(tmp_path):
     done = subprocess.run([sys.executable, "-c", program, *words], capture_output=True, text=True)
     assert done.returncode == 1
     assert 'pip install ".[hdf5]"' in done.stderr
+
+
+@pytest.mark.parametrize("module", ["caffe_parser", "caffe_parser.service.compilers.build_ort"])
+def test_onnx_runtime_is_loaded_with_its_telemetry_off(tmp_path, module):
+    """The program ends at the import, so that a failure sends nothing either."""
+    program = (
+        "import os, runpy, sys; del os.environ['ORT_DISABLE_TELEMETRY']\n"
+        "def watch(event, args):\n"
+        "    if event == 'import' and args[0] == 'onnxruntime':\n"
+        "        print(os.environ.get('ORT_DISABLE_TELEMETRY'), flush=True); os._exit(0)\n"
+        "sys.addaudithook(watch); runpy.run_module(sys.argv.pop(1), run_name='__main__')"
+    )
+    convert = ["convert", *TINY.write(tmp_path), "-o", tmp_path / "out.onnx", "--verify"]
+    assert python(program, module, *(convert if module == "caffe_parser" else ["in.onnx", "out.ort"])) == "1\n"

@@ -1,11 +1,13 @@
 """The embedded compiler's process: build_ort.py MODEL.onnx RESULT.ort"""
 
+import os
 import sys
-
-import onnxruntime
 
 
 def main(model: str, result: str) -> None:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it reports each client's model to Microsoft
+    import onnxruntime
+
     print(f"ONNX Runtime {onnxruntime.__version__} is optimising the graph")
     options = onnxruntime.SessionOptions()
     # The level above lays weights out for this very CPU, and the result must run on the client's.
