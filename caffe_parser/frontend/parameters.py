@@ -16,6 +16,7 @@ from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, di
 from caffe_parser.frontend.fillers import bilinear_is_ambiguous, filled
 from caffe_parser.frontend.prototxt import Layer
 from caffe_parser.frontend.weights import StoredBlob, StoredLayers
+from caffe_parser.frontend.weights.stored import claimed_dims
 from caffe_parser.graph import Array, ComputeGraph, Tensor
 from caffe_parser.graph.shape import show
 
@@ -175,9 +176,7 @@ def _meant(blob: Blob, spec: ParamSpec) -> bool:
 
 def _written(blob: BlobProto) -> StoredBlob:
     """A blob that stands in the prototxt."""
-    legacy = any(field.name in ("num", "channels", "height", "width") for field, _ in blob.ListFields())
-    dims = (blob.num, blob.channels, blob.height, blob.width) if legacy else tuple(blob.shape.dim)
-    return StoredBlob(dims, Tensor.of(list(blob.double_data or blob.data)))
+    return StoredBlob(claimed_dims(blob), Tensor.of(list(blob.double_data or blob.data)))
 
 
 def _fitted(source: StoredBlob, blob: Blob, loose: bool, permissive: bool) -> Tensor:

@@ -40,8 +40,8 @@ class ComputeGraph:
         """Append a node, once its ports, attributes and shapes have been checked against its definition."""
         definition = definition_of(op_type)
         ports, attrs = definition.bind_inputs(inputs), definition.bind_attributes(attrs)
-        shapes = definition.rule(*(value.shape if value else None for value in ports.values()), **attrs)
-        descs = [TensorDesc(checked(shape)) for shape in (shapes if isinstance(shapes, list) else [shapes])]
+        shapes = definition.output_shapes((value.shape if value else None for value in ports.values()), attrs)
+        descs = [TensorDesc(checked(shape)) for shape in shapes]
         node = self._node(op_type, name, attrs, ports, place)
         for port, desc in zip(definition.output_ports(len(descs)), descs, strict=True):
             self._output(node, port, desc)

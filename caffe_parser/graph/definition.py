@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import numbers
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
@@ -83,6 +83,10 @@ class OpDefinition:
                 wanted = kind if get_origin(kind) else kind.__name__
                 raise TypeError(f"attribute `{name}` of {self.type} takes {wanted}, not {value!r}") from None
         return bound
+
+    def output_shapes(self, inputs: Iterable[Shape | None], attrs: Mapping[str, Any]) -> list[Shape]:
+        shapes = self.rule(*inputs, **attrs)
+        return shapes if isinstance(shapes, list) else [shapes]
 
     def output_ports(self, count: int) -> Sequence[str]:
         if self.outputs[0].endswith("*"):

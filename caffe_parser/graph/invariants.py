@@ -32,5 +32,5 @@ def violations(graph: ComputeGraph) -> Iterator[str]:
 
 def _follows_its_rule(node: Node) -> bool:
     inputs = (value.shape if value else None for value in node.inputs.values())
-    shapes = definition_of(node.type).rule(*inputs, **node.attrs)
-    return [value.shape for value in node.outputs.values()] == (shapes if isinstance(shapes, list) else [shapes])
+    shapes = definition_of(node.type).output_shapes(inputs, node.attrs)
+    return [value.shape for value in node.outputs.values()] == shapes

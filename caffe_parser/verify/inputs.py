@@ -56,8 +56,7 @@ def shapes_from(graph: ComputeGraph, inputs: Mapping[str, Shape]) -> dict[Value,
                 shapes[node.output] = made if node.type == "Const" else checked(made)
                 continue
             operands = (shapes[value] if value else None for value in node.inputs.values())
-            result = definition_of(node.type).rule(*operands, **node.attrs)
-            results = result if isinstance(result, list) else [result]
+            results = definition_of(node.type).output_shapes(operands, node.attrs)
             shapes.update(zip(node.outputs.values(), map(checked, results), strict=True))
         except LayerError as error:
             notes = [f"input `{name}` has shape {show(shape)}" for name, shape in inputs.items()]

@@ -61,18 +61,13 @@ class Emitter:
         self.opset = opset
         self.emitted: list[OnnxNode] = []
         self.output_shapes: Sequence[Shape] = ()  # of the op being mapped
-        self._scope = ""
+        self.scope = ""  # the name of the op being mapped
         self._small: dict[tuple[object, ...], OnnxValue] = {}
         self._casts: dict[tuple[OnnxValue, np.dtype[Any]], OnnxValue] = {}
 
-    @property
-    def scope(self) -> str:
-        """The name of the op being mapped."""
-        return self._scope
-
     def begin(self, name: str, output_shapes: Sequence[Shape] = ()) -> None:
         """What follows is named after this op of the compute graph."""
-        self._scope, self.output_shapes = name, output_shapes
+        self.scope, self.output_shapes = name, output_shapes
 
     def need(self, opset: int) -> None:
         """Say that what follows does not exist before `opset`."""
@@ -101,15 +96,15 @@ class Emitter:
     ) -> list[OnnxValue]:
         """A node with an output for each of `dtypes`."""
         self.need(_FIRST_OPSET.get(op_type, 0))
-        outputs = [OnnxValue(self, dtype, f"{self._scope}/{op_type}") for dtype in dtypes]
-        self.emitted.append(OnnxNode(op_type, self._scope, inputs, outputs, attributes))
+        outputs = [OnnxValue(self, dtype, f"{self.scope}/{op_type}") for dtype in dtypes]
+        self.emitted.append(OnnxNode(op_type, self.scope, inputs, outputs, attributes))
         return outputs
 
     def const(self, values: ArrayLike | Tensor, dtype: DTypeLike = FLOAT, name: str = "") -> OnnxValue:
         if dtype == HALF:
             return self.cast(self.const(values, FLOAT, name), HALF)
         tensor = values if isinstance(values, Tensor) else Tensor.of(values, dtype)
-        value = OnnxValue(self, tensor.dtype, name or f"{self._scope}/const", tensor.shape, tensor)
+        value = OnnxValue(self, tensor.dtype, name or f"{self.scope}/const", tensor.shape, tensor)
         if isinstance(values, Tensor) or tensor.size > _SMALL:
             return value
         return self._small.setdefault((tensor.dtype, tensor.shape, tensor.numpy().tobytes()), value)

@@ -12,7 +12,7 @@ from google.protobuf.message import DecodeError
 from caffe_parser import limits, wire
 from caffe_parser._generated.caffe_weights_pb2 import Blob, Layer, Net, V0Layer, V1Layer
 from caffe_parser.diagnostics import ConversionError, file_error
-from caffe_parser.frontend.weights.stored import StoredBlob, StoredLayers, WeightsFile
+from caffe_parser.frontend.weights.stored import LEGACY_DIMS, StoredBlob, StoredLayers, WeightsFile, claimed_dims
 from caffe_parser.graph import Tensor
 from caffe_parser.wire import Field
 
@@ -23,8 +23,7 @@ _NUMBERS = {
     Blob.DOUBLE_DIFF_FIELD_NUMBER: "<f8",
 }
 _RAW_TYPES = {0: "<f8", 1: "<f4", 2: "<f2"}
-_LEGACY_DIMS = ("num", "channels", "height", "width")
-_HEADER = {Blob.DESCRIPTOR.fields_by_name[name].number for name in (*_LEGACY_DIMS, "shape")}
+_HEADER = {Blob.DESCRIPTOR.fields_by_name[name].number for name in (*LEGACY_DIMS, "shape")}
 _REDOWNLOAD = "download the file again, and compare its size or checksum with the publisher's"
 
 
@@ -106,8 +105,7 @@ class _Walk:
                 header.MergeFromString(self._small(field.offset, field.end))
                 if len(header.shape.dim) > limits.RANK:
                     raise self._too_large(f"a blob of more than {limits.RANK} axes")
-        legacy = any(header.HasField(name) for name in _LEGACY_DIMS)  # type: ignore[arg-type]
-        dims = tuple(getattr(header, name) for name in _LEGACY_DIMS) if legacy else tuple(header.shape.dim)
+        dims = claimed_dims(header)
         parts = runs[Blob.DOUBLE_DATA_FIELD_NUMBER] or runs[Blob.DATA_FIELD_NUMBER]
         # Ascend's schema has integers at NVCaffe's number for raw data, but gives no type with them.
         if not parts and raw and header.HasField("raw_data_type") and header.raw_data_type in _RAW_TYPES:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from caffe_parser.diagnostics import ConversionError, file_error, reading
 from caffe_parser.graph import Array, Tensor
 
 FLOAT32 = np.dtype(np.float32)
+LEGACY_DIMS = ("num", "channels", "height", "width")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,13 @@ class StoredBlob:
 
 # Each layer that has blobs, in the order of its last appearance. HDF5 leaves a shared blob out: None.
 StoredLayers = dict[str, list[StoredBlob | None]]
+
+
+def claimed_dims(blob: Any) -> tuple[int, ...]:
+    """The shape in a blob's message, of either schema. Any of the four legacy sizes wins over `shape`."""
+    if any(map(blob.HasField, LEGACY_DIMS)):
+        return tuple(getattr(blob, name) for name in LEGACY_DIMS)
+    return tuple(blob.shape.dim)
 
 
 def as_float32(values: Array) -> Array:
@@ -50,8 +58,8 @@ class WeightsFile:
         self.size, self._identity = status.st_size, _identity(status)
 
     @contextmanager
-    def opened(self, buffering: int = -1) -> Iterator[BinaryIO]:
-        with reading(self.name), self.path.open("rb", buffering) as file:
+    def opened(self) -> Iterator[BinaryIO]:
+        with reading(self.name), self.path.open("rb") as file:
             try:
                 yield file
             finally:  # a change also explains whatever else went wrong
