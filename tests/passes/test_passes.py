@@ -85,6 +85,18 @@ def test_a_blob_that_is_an_output_is_not_folded_away(tmp_path):
     assert ops_of(optimized(graph)) == "Conv2D Scale"
 
 
+@pytest.mark.parametrize(("gain", "x"), [(1e30, 1e-30), (0, 1)], ids=["too-large", "negative-variance"])
+def test_what_would_not_be_finite_is_left_unfolded(tmp_path, gain, x):
+    net = source(1, 1) + layer("a", "InnerProduct", "x", more="inner_product_param { num_output: 1 bias_term: false }")
+    if gain:
+        net += "".join(layer(y, "Power", x, more=f"power_param {{ scale: {gain} }}") for y, x in ("ba", "yb"))
+    else:
+        net += layer("y", "BatchNorm", "a")
+    graph = load(tmp_path, net, {"a": [[[1]]]} | ({} if gain else {"y": [[0], [-1], [1]]}))
+    assert len(ops_of(optimized(graph)).split()) == 2
+    np.testing.assert_allclose(outputs(graph, {"x": np.float32([[x]])})["y"], gain or np.nan, rtol=1e-5)
+
+
 def test_only_equal_constants_merge(tmp_path):
     net = source(1, 40) + "".join(layer(name, "PReLU", bottom) for name, bottom in ("ax", "ba", "yb"))
     slopes = np.ones(40)

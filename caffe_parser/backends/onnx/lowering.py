@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from caffe_parser.backends.onnx.builder import OnnxBuilder
 from caffe_parser.backends.onnx.emitter import NeedsFullPrecision, OnnxNode, OpsetTooLow
 from caffe_parser.backends.onnx.registry import Mapper, mappers_of
-from caffe_parser.backends.onnx.value import FLOAT, HALF, OnnxValue
+from caffe_parser.backends.onnx.value import FLOAT, HALF, INT, OnnxValue
 from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, quoted
 from caffe_parser.graph import ComputeGraph, Node, Value, definition_of
 from caffe_parser.options import OPSETS
@@ -90,7 +90,7 @@ class _Lowering:
         return self._call(node, mapper, half=False)
 
     def _is_half(self, node: Node, mapper: Mapper) -> bool:
-        if not self.fp16 or mapper.precision != "follow":
+        if not self.fp16 or mapper.precision not in ("follow", "any"):
             return self.fp16 and mapper.precision == "half"
         skipped = (*definition_of(node.type).shape_only, *mapper.indices)
         data = [self.values[x] for port, x in node.inputs.items() if x and port not in skipped]
@@ -98,11 +98,21 @@ class _Lowering:
 
     def _call(self, node: Node, mapper: Mapper, half: bool) -> list[OnnxValue]:
         inputs = {port: self.values[x] if x else None for port, x in node.inputs.items()}
+        inputs |= self._as_floats(node, mapper, inputs)
         for port, x in inputs.items() if self.fp16 else ():
             if x and x.dtype.kind == "f" and port not in definition_of(node.type).shape_only:
                 inputs[port] = self.g.cast(x, HALF if half and port not in mapper.indices else FLOAT)
         result = mapper.map(self.g, *inputs.values(), **node.attrs)
         return [result] if isinstance(result, OnnxValue) else list(result)
+
+    def _as_floats(self, node: Node, mapper: Mapper, inputs: dict[str, OnnxValue | None]) -> dict[str, OnnxValue]:
+        """Caffe keeps indices in blobs of floats. Here they stay integers until an op computes with them."""
+        skipped = (*definition_of(node.type).shape_only, *mapper.indices)
+        blobs = [port for port, x in node.inputs.items() if x and x.desc.dtype == "float32" and port not in skipped]
+        indices = {port: x for port in blobs if (x := inputs[port]) and x.dtype == INT}
+        if mapper.precision == "any" and len(indices) == len(blobs):
+            return {}
+        return {port: self.g.real(x) for port, x in indices.items()}
 
     def _bind(self, node: Node, results: list[OnnxValue]) -> None:
         for value, result in zip(node.outputs.values(), results, strict=True):

@@ -38,10 +38,9 @@ def graph_message(graph: ComputeGraph, lowered: Lowered) -> tuple[onnx.GraphProt
     names = {value: name for name, value in (*lowered.inputs.items(), *lowered.outputs.items())}
     # A value that stands for one of the graph's keeps that name, which no made-up one may take first.
     reserved = {value.name for node in graph.nodes for value in node.outputs.values()} - {*names.values()}
-    free, node_names = Names([*names.values(), *reserved]), Names()
+    free = Names([*names.values(), *reserved])
     initializers: dict[str, Tensor] = {}
     nodes = _live(lowered.nodes, list(lowered.outputs.values()))
-    scopes = Counter(node.scope for node in nodes if node.op_type != "Cast")
 
     def name_of(value: OnnxValue | None) -> str:
         if value and value not in names:
@@ -55,13 +54,7 @@ def graph_message(graph: ComputeGraph, lowered: Lowered) -> tuple[onnx.GraphProt
         inputs = list(map(name_of, node.inputs))
         while inputs[-1:] == [""]:
             inputs.pop()
-        alone = scopes[node.scope] == 1 and node.op_type != "Cast"
-        added = message.node.add(
-            op_type=node.op_type,
-            name=node_names.claim(node.scope if alone else f"{node.scope}/{node.op_type}"),
-            input=inputs,
-            output=list(map(name_of, node.outputs)),
-        )
+        added = message.node.add(op_type=node.op_type, input=inputs, output=list(map(name_of, node.outputs)))
         added.attribute.extend(helper.make_attribute(key, value) for key, value in node.attributes.items())
         if node.domain:  # ONNX cannot infer these shapes, and later nodes' depend on them
             added.domain = node.domain
@@ -70,9 +63,21 @@ def graph_message(graph: ComputeGraph, lowered: Lowered) -> tuple[onnx.GraphProt
                 for x in node.outputs
                 if names[x] not in lowered.outputs
             )
+    _name_nodes(message.node, nodes, set(names.values()))
     for infos, values in ((message.input, graph.inputs), (message.output, graph.outputs)):
         infos.extend(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, x.shape) for name, x in values.items())
     return message, initializers
+
+
+def _name_nodes(messages: Sequence[onnx.NodeProto], nodes: Sequence[OnnxNode], tensors: set[str]) -> None:
+    """A node has its op's name, unless that is another node's output: MindSpore Lite would take one for the other."""
+    scopes, taken = Counter(node.scope for node in nodes if node.op_type != "Cast"), Names()
+    for message, node in zip(messages, nodes, strict=True):
+        alone = scopes[node.scope] == 1 and node.op_type != "Cast"
+        name = taken.claim(node.scope if alone else f"{node.scope}/{node.op_type}")
+        while name in tensors and name not in message.output:
+            name = taken.claim(f"{node.scope}/{node.op_type}")
+        message.name = name
 
 
 def tensor_message(name: str, tensor: Tensor) -> onnx.TensorProto:

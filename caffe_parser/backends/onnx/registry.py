@@ -9,7 +9,7 @@ from caffe_parser.graph.registry import Registry
 from caffe_parser.options import OPSETS
 
 Map = TypeVar("Map", bound=Callable[..., OnnxValue | Sequence[OnnxValue]])
-Precision = Literal["half", "follow", "full"]
+Precision = Literal["half", "follow", "any", "full"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,8 @@ def maps(
     """Register `map(g, *inputs, **attributes)`, which serves from opset `since` until the op's next mapper.
 
     Under --fp16 a "half" op runs in float16, a "full" one in float32, and a "follow" one in float16 only if
-    its inputs already are. The ports named in `indices` stay float32 regardless.
+    its inputs already are. An "any" op only moves values, so it follows integers too. The ports named in `indices`
+    take integers or float32.
     """
 
     if since > OPSETS[-1]:

@@ -11,7 +11,7 @@ def _same_op(op_type: str, onnx_type: str) -> None:
 
 for _op_type in ("Abs", "Elu", "HardSigmoid", "Sigmoid", "Tanh"):
     _same_op(_op_type, _op_type)
-_same_op("Dropout", "Identity")
+maps("Dropout", precision="any")(lambda g, x: g.node("Identity", x))
 
 
 @maps("BNLL")

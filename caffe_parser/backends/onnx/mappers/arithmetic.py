@@ -77,9 +77,9 @@ def reduction(g: OnnxBuilder, x: OnnxValue, *, operation: int, axis: int, coeff:
 def _ranked(g: OnnxBuilder, x: OnnxValue, axis: int, size: Size, top_k: int) -> tuple[OnnxValue, OnnxValue]:
     """The largest values and their indices. Caffe gives a tie to the larger index, and ONNX to the smaller."""
     if top_k == 1 and g.opset >= 12:
-        return g.reduce("ReduceMax", x, [axis]), g.real(g.node("ArgMax", x, axis=axis, select_last_index=1))
+        return g.reduce("ReduceMax", x, [axis]), g.node("ArgMax", x, axis=axis, select_last_index=1)
     values, from_end = g.top_k(g.flip(x, axis, size), top_k, axis)
-    return values, g.real(size - 1 - from_end)
+    return values, size - 1 - from_end
 
 
 @maps("ArgMax")
@@ -91,5 +91,5 @@ def argmax(g: OnnxBuilder, x: OnnxValue, *, axis: int, top_k: int, out_max_val: 
 @maps("ArgMaxFlat")
 def argmax_flat(g: OnnxBuilder, x: OnnxValue, *, top_k: int, out_max_val: bool) -> OnnxValue:
     values, indices = _ranked(g, g.node("Flatten", x), 1, g.count(g.sizes(x)[1:]), top_k)
-    rows = g.concat([indices, values] if out_max_val else [indices], 1)
+    rows = g.concat([g.real(indices), values], 1) if out_max_val else indices
     return g.reshape(rows, [-1, 1 + out_max_val, top_k, *[1] * (x.rank - 3)])

@@ -7,7 +7,7 @@ from caffe_parser.backends.onnx.value import INT, OnnxValue
 
 def _so_far(g: OnnxBuilder, truths: OnnxValue) -> OnnxValue:
     """How many hold up to each step, that one included."""
-    return g.node("CumSum", g.real(truths), g.ints(0))
+    return g.node("CumSum", g.cast(truths, INT), g.ints(0))
 
 
 @maps("CTCBestPath", since=11)
@@ -15,7 +15,7 @@ def ctc_best_path(
     g: OnnxBuilder, x: OnnxValue, cont: OnnxValue | None, *, blank_index: int, merge_repeated: bool
 ) -> list[OnnxValue]:
     steps = g.size(x, 0)
-    labels = g.real(g.node("ArgMax", x, axis=2, keepdims=0))
+    labels = g.node("ArgMax", x, axis=2, keepdims=0)
     best = g.reduce("ReduceMax", x, [2], keepdims=False)
     dropped = g.node("Equal", labels, blank_index)
     if merge_repeated:
@@ -24,7 +24,7 @@ def ctc_best_path(
         ended = _so_far(g, g.node("Equal", cont, 0) & (g.unsqueeze(g.arange(steps), 1) > 0)) > 0
         dropped, best = dropped | ended, g.node("Where", ended, 0, best)
     # Labels that stay move to the front and the others to the back, so that no two share a place.
-    places = g.node("Where", dropped, g.real(steps) - _so_far(g, dropped), _so_far(g, ~dropped) - 1)
-    packed = g.node("ScatterElements", labels, g.cast(places, INT), g.node("Where", dropped, -1, labels), axis=0)
+    places = g.node("Where", dropped, steps - _so_far(g, dropped), _so_far(g, ~dropped) - 1)
+    packed = g.node("ScatterElements", labels, places, g.node("Where", dropped, -1, labels), axis=0)
     score = g.node("Neg", g.reduce("ReduceSum", best, [0], keepdims=False))
     return [g.unsqueeze(g.transpose(packed, 1, 0), 2, 3), g.unsqueeze(score, 1, 2, 3)]

@@ -9,7 +9,7 @@ from caffe_parser import limits
 from caffe_parser.backends.onnx.builder import OnnxBuilder
 from caffe_parser.backends.onnx.mappers.boxes import cells, halves, pair, survivors
 from caffe_parser.backends.onnx.registry import maps
-from caffe_parser.backends.onnx.value import INT, LOWEST, OnnxValue, Size
+from caffe_parser.backends.onnx.value import LOWEST, OnnxValue, Size
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph import Floats
 from caffe_parser.ops.detection import CENTER_SIZE, CORNER
@@ -137,16 +137,11 @@ def _detections(
     places = group * k + index
     kept = g.node("ScatterElements", g.reshape(kept, [-1]), places, g.gather(g.reshape(best, [-1]), places))
 
-    if keep_top_k < 0:
-        places = _where(g, kept > LOWEST)
-    else:
-        most = g.least(keep_top_k, classes * k)
-        if isinstance(k, int):
-            g.reserve(classes * k)  # float32, in which the places are sorted, counts no further
-        _, leaders = g.top_k(g.reshape(kept, [batch, -1]), most, 1)
-        rising = g.cast(0 - g.top_k(0 - g.real(leaders), most, 1)[0], INT)
-        leaders = g.reshape(rising + g.unsqueeze(g.arange(batch), 1) * (classes * k), [-1])
-        places = g.gather(leaders, _where(g, g.gather(kept, leaders) > LOWEST))
+    if keep_top_k >= 0:
+        # The leaders go back to their places, which keeps Caffe's order without a sort.
+        scores, leaders = g.top_k(g.reshape(kept, [batch, -1]), g.least(keep_top_k, classes * k), 1)
+        kept = g.reshape(g.node("ScatterElements", g.full([batch, classes * k], LOWEST), leaders, scores, axis=1), [-1])
+    places = g.gather(g.node("NonZero", kept > LOWEST), g.ints(0))
 
     group = places // k
     image = group // classes
@@ -157,10 +152,6 @@ def _detections(
     found = g.node("Shape", places)
     end = g.node("Where", found > 0, found, g.vector([batch]))
     return g.unsqueeze(g.slice(g.concat([rows, blanks], 0), 0, 0, end), 0, 1)
-
-
-def _where(g: OnnxBuilder, truths: OnnxValue) -> OnnxValue:
-    return g.gather(g.node("NonZero", truths), g.ints(0))
 
 
 def _adapt(

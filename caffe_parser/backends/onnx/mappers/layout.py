@@ -29,41 +29,41 @@ def _view(g: OnnxBuilder, x: OnnxValue, sources: Sequence[int | None]) -> OnnxVa
     return g.reshape(x, sizes)
 
 
-@maps("Reshape", precision="follow")
+@maps("Reshape", precision="any")
 def reshape(g: OnnxBuilder, x: OnnxValue, _: OnnxValue, *, shape: Ints, axis: int, num_axes: int) -> OnnxValue:
     span = reshaped_span(x.rank, axis, num_axes)
     copied = [None if dim else span.start + index for index, dim in enumerate(shape)]
     return _view(g, x, [*range(span.start), *copied, *range(span.stop, x.rank)])
 
 
-@maps("ReshapeLike", precision="follow")
+@maps("ReshapeLike", precision="any")
 def reshape_like(g: OnnxBuilder, x: OnnxValue, like: OnnxValue) -> OnnxValue:
     return g.reshape(x, g.sizes(like))
 
 
-@maps("FlattenV2", precision="follow")
+@maps("FlattenV2", precision="any")
 def flatten(g: OnnxBuilder, x: OnnxValue, *, axis: int, end_axis: int) -> OnnxValue:
     if (axis, end_axis) == (1, x.rank - 1):
         return g.node("Flatten", x)
     return _view(g, x, [*range(axis), None, *range(end_axis + 1, x.rank)])
 
 
-@maps("Permute", precision="follow")
+@maps("Permute", precision="any")
 def permute(g: OnnxBuilder, x: OnnxValue, *, order: Ints) -> OnnxValue:
     return g.transpose(x, *order) if order else x
 
 
-@maps("Copy", precision="follow")
+@maps("Copy", precision="any")
 def copy(g: OnnxBuilder, x: OnnxValue, *, N: int) -> list[OnnxValue]:
     return [x if x.constant else g.node("Identity", x) for _ in range(N)]
 
 
-@maps("ConcatD", precision="follow")
+@maps("ConcatD", precision="any")
 def concat(g: OnnxBuilder, *x: OnnxValue, concat_dim: int, N: int) -> OnnxValue:
     return g.node("Concat", *x, axis=concat_dim)
 
 
-@maps("SplitVD", precision="follow")
+@maps("SplitVD", precision="any")
 def split(g: OnnxBuilder, x: OnnxValue, *, size_splits: Ints, split_dim: int, num_split: int) -> list[OnnxValue]:
     if sizes := static([shape[split_dim] for shape in g.output_shapes]):
         return g.split(x, split_dim, sizes)
@@ -72,18 +72,18 @@ def split(g: OnnxBuilder, x: OnnxValue, *, size_splits: Ints, split_dim: int, nu
     return [g.slice(x, split_dim, start, end) for start, end in pairwise([0, *cuts, END])]
 
 
-@maps("Crop", precision="follow")
+@maps("Crop", precision="any")
 def crop(g: OnnxBuilder, x: OnnxValue, size: OnnxValue, *, axis: int, offsets: Ints) -> OnnxValue:
     ends = [want + offset for want, offset in zip(g.sizes(size)[axis:], offsets, strict=True)]
     return g.slices(x, list(range(axis, x.rank)), offsets, ends)
 
 
-@maps("TileWithAxis", precision="follow")
+@maps("TileWithAxis", precision="any")
 def tile(g: OnnxBuilder, x: OnnxValue, *, axis: int, tiles: int) -> OnnxValue:
     return g.node("Tile", x, g.ints([tiles if index == axis else 1 for index in range(x.rank)]))
 
 
-@maps("ReverseV2D", precision="follow")
+@maps("ReverseV2D", precision="any")
 def reverse(g: OnnxBuilder, x: OnnxValue, *, axis: Ints) -> OnnxValue:
     return reduce(lambda y, index: g.flip(y, index, g.size(x, index)), axis, x)
 

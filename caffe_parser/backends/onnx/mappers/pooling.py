@@ -96,7 +96,7 @@ def max_pool_with_mask(
         raise _empty_window("no index")
     y, places = g.nodes("MaxPool", [x], [x.dtype, INT], kernel_shape=window, strides=stride, pads=[*pad[::2], *ends])
     plane = g.size(x, 2) * g.size(x, 3)
-    return [y, g.real(places - places // plane * plane)]
+    return [y, places - places // plane * plane]
 
 
 @maps("Unpooling", since=11, precision="follow", indices=["mask"])
