@@ -8,34 +8,34 @@ from caffe_parser.version import __version__
 
 if TYPE_CHECKING:
     from caffe_parser.api import convert, load, save, to_onnx
-    from caffe_parser.backends.onnx.builder import OnnxBuilder, OnnxValue
-    from caffe_parser.backends.onnx.registry import maps
     from caffe_parser.batch.run import run_batch
     from caffe_parser.batch.starter import init_batch
     from caffe_parser.frontend.builder import OpBuilder
     from caffe_parser.frontend.parameters import Blob
     from caffe_parser.frontend.registry import parses
-    from caffe_parser.graph import ComputeGraph, Shape, Value, defines
+    from caffe_parser.graph import ComputeGraph, Edge, Shape, defines
     from caffe_parser.kernels import computes
     from caffe_parser.service.compile import compile
+    from caffe_parser.targets.onnx.builder import OnnxBuilder, OnnxValue
+    from caffe_parser.targets.onnx.registry import maps
     from caffe_parser.verify.reference import run
 
 # Imported on first use: NumPy, protobuf and gRPC each cost more than converting a small model.
 _HOMES = {
     "Blob": "frontend.parameters",
     "ComputeGraph": "graph",
-    "OnnxBuilder": "backends.onnx.builder",
-    "OnnxValue": "backends.onnx.builder",
+    "OnnxBuilder": "targets.onnx.builder",
+    "OnnxValue": "targets.onnx.builder",
     "OpBuilder": "frontend.builder",
     "Shape": "graph",
-    "Value": "graph",
+    "Edge": "graph",
     "compile": "service.compile",
     "computes": "kernels",
     "convert": "api",
     "defines": "graph",
     "init_batch": "batch.starter",
     "load": "api",
-    "maps": "backends.onnx.registry",
+    "maps": "targets.onnx.registry",
     "parses": "frontend.registry",
     "run": "verify.reference",
     "run_batch": "batch.run",
@@ -48,12 +48,12 @@ __all__ = [
     "ComputeGraph",
     "ConversionError",
     "Diagnostic",
+    "Edge",
     "LayerError",
     "OnnxBuilder",
     "OnnxValue",
     "OpBuilder",
     "Shape",
-    "Value",
     "__version__",
     "compile",
     "computes",

@@ -6,8 +6,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from caffe_parser.backends import Progress
-from caffe_parser.backends.onnx import onnx_model, write_onnx
 from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.frontend.parameters import naming_every_bad_blob
 from caffe_parser.graph import ComputeGraph
@@ -16,6 +14,8 @@ from caffe_parser.output import check_target, writing
 from caffe_parser.passes import optimized
 from caffe_parser.plugins import import_with_plugins
 from caffe_parser.summary import Summary
+from caffe_parser.targets import Progress
+from caffe_parser.targets.onnx import onnx_model, write_onnx
 
 if TYPE_CHECKING:
     import onnx
@@ -94,7 +94,7 @@ def _save(
 ) -> Summary:
     with naming_every_bad_blob(graph), writing(path, graph.sources) as output:
         if _is_air(path):
-            from caffe_parser.backends.air import write_air
+            from caffe_parser.targets.air import write_air
 
             written = write_air(prepared(graph, options), output, options, progress)
         else:

@@ -22,8 +22,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import caffe_parser
 from caffe_parser._generated import ge_ir_pb2 as ge
-from tests.backends.air import ge_file
-from tests.backends.air.ge_meanings import run_air
+from tests.targets.air import ge_file
+from tests.targets.air.ge_meanings import run_air
 
 
 def contents(path: Path) -> dict[str, Any]:

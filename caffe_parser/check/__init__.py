@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from caffe_parser.api import File, prepared
-from caffe_parser.backends.onnx.lowering import lower, lowest_opset
 from caffe_parser.check.costs import layer_costs
 from caffe_parser.check.report import Report
 from caffe_parser.diagnostics import ConversionError
@@ -21,6 +20,7 @@ from caffe_parser.frontend.steps import STAND_INS, UNCHECKED, UNSUPPORTED
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
 from caffe_parser.plugins import import_with_plugins
+from caffe_parser.targets.onnx.lowering import lower, lowest_opset
 
 __all__ = ["Report", "check_net"]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from caffe_parser.diagnostics import ConversionError, Diagnostic, printable
 from caffe_parser.extras import needing_extra
 from caffe_parser.frontend.steps import FAULTY, STAND_INS, UNCHECKED, UNSUPPORTED
-from caffe_parser.graph import ComputeGraph, Node, Value
+from caffe_parser.graph import ComputeGraph, Edge, Node
 from caffe_parser.graph.shape import show
 
 _FILLS = {"Data": "lightblue", UNSUPPORTED: "salmon", FAULTY: "orange", UNCHECKED: "lightgrey"}
@@ -47,7 +47,7 @@ def _described(node: Node) -> Iterator[str]:
     yield from (f"\u2192 {y.name} {_shape(y)}".rstrip() for y in node.outputs.values())
 
 
-def _shape(value: Value) -> str:
+def _shape(value: Edge) -> str:
     return "" if value.desc.shape is None else show(value.shape)
 
 

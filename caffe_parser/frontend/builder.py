@@ -19,7 +19,7 @@ from caffe_parser.frontend.prototxt import Layer
 from caffe_parser.frontend.settings import Settings
 from caffe_parser.frontend.weights import StoredBlob
 from caffe_parser.frontend.wiring import Step
-from caffe_parser.graph import ComputeGraph, Dim, Node, Shape, Tensor, Value
+from caffe_parser.graph import ComputeGraph, Dim, Edge, Node, Shape, Tensor
 from caffe_parser.graph.shape import checked, fixed, pinned, show, static
 from caffe_parser.options import Options
 
@@ -38,7 +38,7 @@ class Context:
     problems: list[Diagnostic]
     missing: list[Diagnostic] = field(default_factory=list)  # layers that found no weights
     notes: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
-    consts: dict[Tensor, Value] = field(default_factory=dict)
+    consts: dict[Tensor, Edge] = field(default_factory=dict)
 
 
 class OpBuilder:
@@ -55,32 +55,32 @@ class OpBuilder:
         self.learned: list[Tensor] | None = None  # None until the parser asks for its blobs
 
     @property
-    def bottom(self) -> Value:
+    def bottom(self) -> Edge:
         return self.bottoms[0]
 
     # Ops
 
-    def add(self, op_type: str, /, *inputs: Value | None, **attrs: Any) -> Value:
+    def add(self, op_type: str, /, *inputs: Edge | None, **attrs: Any) -> Edge:
         """Add an op, with its inputs in the order of its ports, and return its first output."""
         return self.add_many(op_type, *inputs, **attrs)[0]
 
-    def add_many(self, op_type: str, /, *inputs: Value | None, **attrs: Any) -> list[Value]:
+    def add_many(self, op_type: str, /, *inputs: Edge | None, **attrs: Any) -> list[Edge]:
         name = f"{self._layer.name}/{op_type}" if self.nodes else self._layer.name
         self.nodes.append(self._context.graph.add(op_type, name, inputs, self._layer.place, **attrs))
         return list(self.nodes[-1].outputs.values())
 
-    def const(self, name: str, values: ArrayLike | Tensor, dtype: DTypeLike = np.float32) -> Value:
+    def const(self, name: str, values: ArrayLike | Tensor, dtype: DTypeLike = np.float32) -> Edge:
         tensor = values if isinstance(values, Tensor) else Tensor.of(values, dtype)
         if tensor not in self._context.consts:
             value = self._context.graph.add_const(f"{self._layer.name}/{name}", tensor, self._layer.place)
             self._context.consts[tensor] = value
         return self._context.consts[tensor]
 
-    def reshape(self, x: Value, dims: list[int] | tuple[int, ...], axis: int = 0, num_axes: int = -1) -> Value:
+    def reshape(self, x: Edge, dims: list[int] | tuple[int, ...], axis: int = 0, num_axes: int = -1) -> Edge:
         """Caffe's Reshape. As in GE, the shape is both an attribute and a Const on input 1."""
         return self.add("Reshape", x, self.const("shape", dims, np.int64), shape=dims, axis=axis, num_axes=num_axes)
 
-    def as_4d(self, x: Value) -> Value:
+    def as_4d(self, x: Edge) -> Edge:
         """Layers written for four axes see the missing last ones as 1."""
         return self.reshape(x, [1] * (4 - x.rank), axis=-1, num_axes=0) if x.rank < 4 else x
 
@@ -89,7 +89,7 @@ class OpBuilder:
     def is_needed(self, top: int) -> bool:
         return self._step.tops[top].needed
 
-    def input(self, top: int, shape: Shape | None) -> Value | None:
+    def input(self, top: int, shape: Shape | None) -> Edge | None:
         """Make a top an input of the graph, if anything needs it. --input-shape wins over `shape`."""
         name = self._step.tops[top].name
         if not self.is_needed(top):
@@ -119,7 +119,7 @@ class OpBuilder:
     def shares_its_name(self) -> bool:
         return self._context.parameters.name_counts[self._layer.param.name] > 1
 
-    def weights(self, *blobs: Blob) -> list[Value]:
+    def weights(self, *blobs: Blob) -> list[Edge]:
         """All the layer's learned blobs, in Caffe's order, as Consts."""
         for blob in blobs:
             checked(blob.shape)

@@ -20,7 +20,7 @@ from caffe_parser.frontend.parameters import Blob
 from caffe_parser.frontend.prototxt import Layer
 from caffe_parser.frontend.prototxt.source import Entry
 from caffe_parser.frontend.prototxt.syntax import read_again
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 
 _HELP = "give the fork's src/caffe/proto/caffe.proto, as it was compiled"
 _NET_FIELDS: dict[type[Message], str] = {LayerParameter: "layer", V1LayerParameter: "layers"}
@@ -65,7 +65,7 @@ class Fork:
 class ForkOpBuilder(OpBuilder):
     """Takes fillers in the fork's message too."""
 
-    def weights(self, *blobs: Blob) -> list[Value]:
+    def weights(self, *blobs: Blob) -> list[Edge]:
         return super().weights(*map(_with_our_filler, blobs))
 
 

@@ -11,12 +11,12 @@ from caffe_parser.frontend.settings import Settings
 from caffe_parser.frontend.weights.caffemodel import read_binaryproto
 from caffe_parser.frontend.weights.npy import read_npy
 from caffe_parser.frontend.weights.stored import WeightsFile
-from caffe_parser.graph import Array, ComputeGraph, Tensor, Value
+from caffe_parser.graph import Array, ComputeGraph, Edge, Tensor
 from caffe_parser.graph.shape import show
 from caffe_parser.options import Options
 
 
-def preprocessed(graph: ComputeGraph, options: Options, settings: Settings) -> dict[Value, Value]:
+def preprocessed(graph: ComputeGraph, options: Options, settings: Settings) -> dict[Edge, Edge]:
     """For each input that is a picture, the value that the net reads in its place."""
     if options.mean is None and options.scale == 1 and not options.swap_rb:
         return {}
@@ -40,7 +40,7 @@ def _pictures(graph: ComputeGraph, settings: Settings) -> list[str]:
     return pictures
 
 
-def _preprocess(graph: ComputeGraph, name: str, options: Options) -> Value:
+def _preprocess(graph: ComputeGraph, name: str, options: Options) -> Edge:
     x, steps = graph.inputs[name], []
     place, channels = x.producer.place, (*x.shape, None, None)[1]
     if options.swap_rb:
@@ -74,7 +74,7 @@ def _read(mean: tuple[float, ...] | Path) -> Array:
     return values.reshape(blob.dims)
 
 
-def _fitted(mean: Array, x: Value, name: str) -> Array:
+def _fitted(mean: Array, x: Edge, name: str) -> Array:
     """One number, one per channel, or a picture cut to the input's size."""
     channels = (*x.shape, None, None)[1]
     if mean.size == 1:

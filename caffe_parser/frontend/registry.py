@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from caffe_parser import limits
 from caffe_parser._generated.caffe_pb2 import LayerParameter
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 from caffe_parser.graph.registry import Registry
 
 if TYPE_CHECKING:
     from caffe_parser.frontend.builder import OpBuilder
     from caffe_parser.frontend.fork import Fork
 
-Tops = Value | Sequence[Value | None]
+Tops = Edge | Sequence[Edge | None]
 Parse = TypeVar("Parse", bound=Callable[[Any, "OpBuilder"], Tops])
 
 MANY = limits.LAYER_BLOBS

@@ -12,7 +12,7 @@ from caffe_parser.frontend.prototxt import Layer
 from caffe_parser.frontend.prototxt.source import Entry, Fault
 from caffe_parser.frontend.registry import Parser, is_data, parser_for, parsers, type_of
 from caffe_parser.frontend.wiring import Step, Wiring
-from caffe_parser.graph import Node, ShapeUnknown, Tensor, Value
+from caffe_parser.graph import Edge, Node, ShapeUnknown, Tensor
 
 # The types of stand-ins: for a layer with no parser, for one with a fault, and for one that follows either.
 UNSUPPORTED, FAULTY, UNCHECKED = "Unsupported", "Faulty", "Unchecked"
@@ -25,7 +25,7 @@ _MOST_SUGGESTIONS = 100
 class ImportedLayer:
     layer: Layer
     nodes: Sequence[Node]
-    tops: Sequence[Value | None]
+    tops: Sequence[Edge | None]
     learned: Sequence[Tensor]
     sound: bool
 
@@ -113,11 +113,11 @@ def _unknown_type(layer: Layer, suggest: bool) -> Diagnostic:
     return layer.diagnostic(error, *[f"it has the unknown {', '.join(fields)}"] * bool(fields))
 
 
-def _parse(op: OpBuilder, step: Step, parser: Parser, entry: Entry) -> list[Value | None]:
+def _parse(op: OpBuilder, step: Step, parser: Parser, entry: Entry) -> list[Edge | None]:
     if parser.experimental:
         op.note("its parser is experimental, so compare the results with Caffe's")
     result = parser.parse(step.layer if parser.reads_text else entry.message, op)
-    tops: list[Value | None] = [result] if isinstance(result, Value) else list(result)
+    tops: list[Edge | None] = [result] if isinstance(result, Edge) else list(result)
     if len(tops) < len(step.tops):
         raise LayerError(f"the layer has {len(step.tops)} tops, but gives {len(tops)}", field="top")
     if op.learned is None and op.stored and not op.shares_its_name:
@@ -125,7 +125,7 @@ def _parse(op: OpBuilder, step: Step, parser: Parser, entry: Entry) -> list[Valu
     return _own(op, tops[: len(step.tops)])
 
 
-def _own(op: OpBuilder, tops: Sequence[Value | None]) -> list[Value | None]:
+def _own(op: OpBuilder, tops: Sequence[Edge | None]) -> list[Edge | None]:
     """Each top as a value of its own, which can take the blob's name."""
     unclaimed = {value for node in op.nodes for value in node.outputs.values()}
     owned = []
@@ -136,14 +136,14 @@ def _own(op: OpBuilder, tops: Sequence[Value | None]) -> list[Value | None]:
     return owned
 
 
-def _stand_in(context: Context, step: Step, op: OpBuilder, kind: str) -> list[Value | None]:
+def _stand_in(context: Context, step: Step, op: OpBuilder, kind: str) -> list[Edge | None]:
     layer = step.layer
     node = context.graph.add_stand_in(kind, layer.name, op.bottoms, [None] * len(step.tops), layer.place)
     op.nodes.append(node)
     return list(node.outputs.values())
 
 
-def _name(context: Context, step: Step, tops: Sequence[Value | None], wiring: Wiring) -> None:
+def _name(context: Context, step: Step, tops: Sequence[Edge | None], wiring: Wiring) -> None:
     """A blob's name goes to its input, if it has one, or else to its last version."""
     graph = context.graph
     for version, value in zip(step.tops, tops, strict=True):

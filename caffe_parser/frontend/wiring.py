@@ -9,7 +9,7 @@ from caffe_parser._generated.caffe_pb2 import LayerParameter
 from caffe_parser.diagnostics import Diagnostic, LayerError, Place, did_you_mean, quoted
 from caffe_parser.frontend.prototxt import Layer
 from caffe_parser.frontend.registry import is_data, is_known, is_training_only
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 
 _MOST_SUGGESTIONS = 20
 
@@ -31,7 +31,7 @@ class Version:
     seen_write: Version | None = None  # the last write to its memory that it reflects
     readers: int = 0
     needed: bool = False
-    value: Value | None = None
+    value: Edge | None = None
 
 
 @dataclass(eq=False)

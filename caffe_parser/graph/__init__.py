@@ -3,7 +3,7 @@
 from caffe_parser.graph.compute_graph import ComputeGraph
 from caffe_parser.graph.definition import Floats, Ints, defines, definition_of
 from caffe_parser.graph.names import Names
-from caffe_parser.graph.node import Node, OpDesc, ShapeUnknown, TensorDesc, Value
+from caffe_parser.graph.node import Edge, Node, OpDesc, ShapeUnknown, TensorDesc
 from caffe_parser.graph.shape import Dim, Shape
 from caffe_parser.graph.tensor import Array, Tensor
 
@@ -11,6 +11,7 @@ __all__ = [
     "Array",
     "ComputeGraph",
     "Dim",
+    "Edge",
     "Floats",
     "Ints",
     "Names",
@@ -20,7 +21,6 @@ __all__ = [
     "ShapeUnknown",
     "Tensor",
     "TensorDesc",
-    "Value",
     "defines",
     "definition_of",
 ]

@@ -10,7 +10,7 @@ from typing import Any
 from caffe_parser.diagnostics import Place
 from caffe_parser.graph.definition import definition_of
 from caffe_parser.graph.names import Names
-from caffe_parser.graph.node import Node, TensorDesc, Value
+from caffe_parser.graph.node import Edge, Node, TensorDesc
 from caffe_parser.graph.shape import Shape, checked
 from caffe_parser.graph.tensor import Tensor
 
@@ -21,8 +21,8 @@ class ComputeGraph:
     def __init__(self, name: str = "net") -> None:
         self.name = name
         self.nodes: deque[Node] = deque()
-        self.inputs: dict[str, Value] = {}  # these two go by Caffe's blob names, whatever the passes do
-        self.outputs: dict[str, Value] = {}
+        self.inputs: dict[str, Edge] = {}  # these two go by Caffe's blob names, whatever the passes do
+        self.outputs: dict[str, Edge] = {}
         self.notes: list[str] = []  # what the user should know about how the net was read
         self.metadata: dict[str, str] = {}
         self.sources: list[Path] = []  # the files that it came from, which no output may replace
@@ -32,7 +32,7 @@ class ComputeGraph:
         self,
         op_type: str,
         name: str,
-        inputs: Sequence[Value | None],
+        inputs: Sequence[Edge | None],
         place: Place = _NOWHERE,
         /,
         **attrs: Any,
@@ -48,12 +48,12 @@ class ComputeGraph:
         self.nodes.append(node)
         return node
 
-    def add_const(self, name: str, tensor: Tensor, place: Place = _NOWHERE) -> Value:
+    def add_const(self, name: str, tensor: Tensor, place: Place = _NOWHERE) -> Edge:
         node = self._node("Const", name, {"value": tensor}, {}, place)
         self.nodes.appendleft(node)
         return self._output(node, "y", TensorDesc(tensor.shape, tensor.dtype.type.__name__))
 
-    def add_input(self, name: str, shape: Shape, place: Place = _NOWHERE) -> Value:
+    def add_input(self, name: str, shape: Shape, place: Place = _NOWHERE) -> Edge:
         desc = TensorDesc(checked(shape))
         node = self._node("Data", name, {"index": len(self.inputs)}, {}, place)
         self.nodes.append(node)
@@ -61,7 +61,7 @@ class ComputeGraph:
         return self.inputs[name]
 
     def add_stand_in(
-        self, op_type: str, name: str, inputs: Sequence[Value], shapes: Sequence[Shape | None], place: Place
+        self, op_type: str, name: str, inputs: Sequence[Edge], shapes: Sequence[Shape | None], place: Place
     ) -> Node:
         """Append a node for a layer that could not be imported. Such a graph can be shown, but not run."""
         node = self._node(op_type, name, {}, {f"x{n}": value for n, value in enumerate(inputs)}, place)
@@ -70,16 +70,16 @@ class ComputeGraph:
         self.nodes.append(node)
         return node
 
-    def reader_counts(self) -> Counter[Value]:
+    def reader_counts(self) -> Counter[Edge]:
         """How many input ports and graph outputs read each value."""
         counts = Counter(value for node in self.nodes for value in node.inputs.values() if value)
         counts.update(self.outputs.values())
         return counts
 
-    def rewrite(self, rule: Callable[[Node], Sequence[Value] | None]) -> None:
+    def rewrite(self, rule: Callable[[Node], Sequence[Edge] | None]) -> None:
         """Offer each node, in order, to `rule`, which may add nodes and return what replaces its outputs."""
         pending, self.nodes = self.nodes, deque()
-        replacements: dict[Value, Value] = {}
+        replacements: dict[Edge, Edge] = {}
         for node in pending:
             for port, value in node.inputs.items():
                 if value in replacements:
@@ -93,12 +93,12 @@ class ComputeGraph:
     def copy(self) -> ComputeGraph:
         """A graph that can be rewritten without harm to this one. Tensors are shared."""
         twin = ComputeGraph(self.name)
-        twins: dict[Value, Value] = {}
+        twins: dict[Edge, Edge] = {}
         for node in self.nodes:
             inputs = {port: twins[value] if value else None for port, value in node.inputs.items()}
             copied = Node(node.name, node.type, dict(node.attrs), inputs, node.place)
             for port, value in node.outputs.items():
-                copied.outputs[port] = twins[value] = Value(value.name, value.desc, copied)
+                copied.outputs[port] = twins[value] = Edge(value.name, value.desc, copied)
             twin.nodes.append(copied)
         twin.inputs = {name: twins[value] for name, value in self.inputs.items()}
         twin.outputs = {name: twins[value] for name, value in self.outputs.items()}
@@ -107,11 +107,11 @@ class ComputeGraph:
         return twin
 
     def _node(
-        self, op_type: str, name: str, attrs: dict[str, Any], inputs: dict[str, Value | None], place: Place
+        self, op_type: str, name: str, attrs: dict[str, Any], inputs: dict[str, Edge | None], place: Place
     ) -> Node:
         return Node(self.node_names.claim(name), op_type, attrs, inputs, place)
 
-    def _output(self, node: Node, port: str, desc: TensorDesc) -> Value:
+    def _output(self, node: Node, port: str, desc: TensorDesc) -> Edge:
         name = node.name if node.type == "Const" else f"{node.name}:{port}"
-        node.outputs[port] = Value(self.value_names.claim(name), desc, node)
+        node.outputs[port] = Edge(self.value_names.claim(name), desc, node)
         return node.outputs[port]

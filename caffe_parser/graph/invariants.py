@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from caffe_parser.graph.compute_graph import ComputeGraph
 from caffe_parser.graph.definition import definition_of
-from caffe_parser.graph.node import Node, Value
+from caffe_parser.graph.node import Edge, Node
 
 
 def violations(graph: ComputeGraph) -> Iterator[str]:
     """Each broken invariant, in words. A graph whose reads all follow their writes has no cycle."""
-    written: set[Value] = set()
+    written: set[Edge] = set()
     for node in graph.nodes:
         for value in node.operands:
             if value not in written:

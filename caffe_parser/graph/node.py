@@ -32,7 +32,7 @@ class OpDesc:
 
 
 @dataclass(eq=False)
-class Value:
+class Edge:
     """What one output port gives. It is written once, and one that stands for a blob has the blob's name."""
 
     name: str
@@ -61,17 +61,17 @@ class Node:
     name: str
     type: str
     attrs: dict[str, Any]
-    inputs: dict[str, Value | None] = field(repr=False)
+    inputs: dict[str, Edge | None] = field(repr=False)
     place: Place
-    outputs: dict[str, Value] = field(default_factory=dict, repr=False)
+    outputs: dict[str, Edge] = field(default_factory=dict, repr=False)
 
     @property
-    def operands(self) -> list[Value]:
+    def operands(self) -> list[Edge]:
         """The connected inputs."""
         return [value for value in self.inputs.values() if value]
 
     @property
-    def output(self) -> Value:
+    def output(self) -> Edge:
         """The first output."""
         return next(iter(self.outputs.values()))
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from caffe_parser import limits
-from caffe_parser.graph import Array, ComputeGraph, Node, Tensor, Value
+from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Tensor
 
 _CONVOLUTIONS = ("Conv2D", "ConvND")
 _DECONVOLUTIONS = ("Deconvolution", "DeconvolutionND")
@@ -38,7 +38,7 @@ def fold_affine(graph: ComputeGraph) -> None:
     alone: dict[Node, _Affine] = {}  # affine nodes with nothing to fold into
     runs: dict[Node, _Affine] = {}  # what each run adds up to, by its first node
 
-    def rule(node: Node) -> list[Value] | None:
+    def rule(node: Node) -> list[Edge] | None:
         if (affine := _affine(node)) is None:
             return None
         x = node.operands[0]
@@ -79,7 +79,7 @@ def _affine(node: Node) -> _Affine | None:
     return _Affine(gain, offset - gain * blobs["mean"] * share)
 
 
-def _vector(value: Value) -> Array:
+def _vector(value: Edge) -> Array:
     assert value.constant
     return value.constant.numpy().astype(np.float64).reshape(-1)
 

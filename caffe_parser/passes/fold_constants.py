@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from caffe_parser import limits
-from caffe_parser.graph import Array, ComputeGraph, Node, Tensor, Value, definition_of
+from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Tensor, definition_of
 from caffe_parser.graph.shape import static
 
 _VIEWS = ("Reshape", "ReshapeLike", "FlattenV2")
@@ -14,7 +14,7 @@ _VIEWS = ("Reshape", "ReshapeLike", "FlattenV2")
 def fold_constants(graph: ComputeGraph) -> None:
     budget = limits.FOLDED_ELEMENTS  # for the whole graph, since the results stay in memory
 
-    def rule(node: Node) -> list[Value] | None:
+    def rule(node: Node) -> list[Edge] | None:
         nonlocal budget
         if not node.inputs:
             return None
@@ -49,7 +49,7 @@ def _allowance(read: int) -> int:
 def _computed(node: Node) -> list[Array] | None:
     from caffe_parser import kernels  # few nets have anything to fold
 
-    def array(value: Value) -> Array:
+    def array(value: Edge) -> Array:
         return value.constant.numpy() if value.constant else np.broadcast_to(np.float32(0), static(value.shape) or ())
 
     if not kernels.has_kernel(node.type):
@@ -57,7 +57,7 @@ def _computed(node: Node) -> list[Array] | None:
     return kernels.compute(node, [array(value) if value else None for value in node.inputs.values()])
 
 
-def _replacing(graph: ComputeGraph, node: Node, value: Value, tensor: Tensor) -> Value:
+def _replacing(graph: ComputeGraph, node: Node, value: Edge, tensor: Tensor) -> Edge:
     const = graph.add_const(f"{node.name}/folded", tensor, node.place)
     const.name = value.name
     return const

@@ -9,13 +9,13 @@ A Reshape is only made where its shape has at most one unknown size, which it ca
 
 import numpy as np
 
-from caffe_parser.graph import ComputeGraph, Node, Tensor, Value
+from caffe_parser.graph import ComputeGraph, Edge, Node, Tensor
 
 _VIEWS = ("Reshape", "FlattenV2")
 
 
 def merge_layout(graph: ComputeGraph) -> None:
-    def rule(node: Node) -> list[Value] | None:
+    def rule(node: Node) -> list[Edge] | None:
         if node.type == "Permute":
             _absorb_permute(node)
         elif node.type not in _VIEWS:

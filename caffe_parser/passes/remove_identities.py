@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from caffe_parser.graph import ComputeGraph, Node, Value
+from caffe_parser.graph import ComputeGraph, Edge, Node
 
 
 def _keeps_shape(node: Node) -> bool:
@@ -31,7 +31,7 @@ _CHANGES_NOTHING: dict[str, Callable[[Node], bool]] = {
 
 
 def remove_identities(graph: ComputeGraph) -> None:
-    def rule(node: Node) -> list[Value] | None:
+    def rule(node: Node) -> list[Edge] | None:
         if node.type not in _CHANGES_NOTHING or not _CHANGES_NOTHING[node.type](node):
             return None
         x = node.operands[0]

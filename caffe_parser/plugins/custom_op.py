@@ -5,28 +5,28 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from caffe_parser.backends.onnx.builder import OnnxBuilder, OnnxValue
-from caffe_parser.backends.onnx.emitter import OnnxNode
-from caffe_parser.backends.onnx.messages import CUSTOM_DOMAIN
-from caffe_parser.backends.onnx.registry import MAPPERS, Mapper
-from caffe_parser.backends.onnx.value import FLOAT
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.fork import Fork
 from caffe_parser.frontend.parameters import Blob
 from caffe_parser.frontend.prototxt import Layer
 from caffe_parser.frontend.registry import MANY, Parser
-from caffe_parser.graph import Dim, Shape, Value
+from caffe_parser.graph import Dim, Edge, Shape
 from caffe_parser.graph.definition import DEFINITIONS, OpDefinition
 from caffe_parser.graph.registry import Additions, OwnOp
 from caffe_parser.options import OPSETS
 from caffe_parser.plugins.custom_attributes import attributes_of
+from caffe_parser.targets.onnx.builder import OnnxBuilder, OnnxValue
+from caffe_parser.targets.onnx.emitter import OnnxNode
+from caffe_parser.targets.onnx.messages import CUSTOM_DOMAIN
+from caffe_parser.targets.onnx.registry import MAPPERS, Mapper
+from caffe_parser.targets.onnx.value import FLOAT
 
 ASSUMED = "each top is assumed to have the first bottom's shape"
 
 
 def custom_parser(layer_type: str, fork: Fork | None) -> Parser:
-    def parse(layer: Layer, op: OpBuilder) -> list[Value]:
+    def parse(layer: Layer, op: OpBuilder) -> list[Edge]:
         name = layer.param.python_param.layer if layer.param.type == "Python" else layer.param.type
         attributes, inferred = attributes_of(layer, fork)
         blobs = op.weights(*(Blob(f"blob{index}", blob.dims) for index, blob in enumerate(op.stored)))

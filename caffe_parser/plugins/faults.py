@@ -10,9 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from caffe_parser.backends.onnx.emitter import NeedsFullPrecision, OpsetTooLow
 from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, Place
 from caffe_parser.graph import ShapeUnknown
+from caffe_parser.targets.onnx.emitter import NeedsFullPrecision, OpsetTooLow
 
 HELP = "correct the plugin, or tell its author; docs/own-layers.md describes what it must do"
 

@@ -12,20 +12,20 @@ from typing import Any
 
 import numpy as np
 
-from caffe_parser.backends.onnx.builder import OnnxBuilder, OnnxValue
-from caffe_parser.backends.onnx.registry import MAPPERS, Mapper
 from caffe_parser.diagnostics import ConversionError, Diagnostic
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.fork import Fork
 from caffe_parser.frontend.registry import PARSERS, STOCK, Parser
 from caffe_parser.frontend.steps import STAND_INS
-from caffe_parser.graph import Array, Shape, Value
+from caffe_parser.graph import Array, Edge, Shape
 from caffe_parser.graph.definition import DEFINITIONS, OpDefinition
 from caffe_parser.graph.registry import Additions
 from caffe_parser.graph.shape import show
 from caffe_parser.kernels.registry import KERNELS
 from caffe_parser.plugins.faults import BadResult, PluginFault, blaming, place_of
 from caffe_parser.plugins.onnx_nodes import check_nodes
+from caffe_parser.targets.onnx.builder import OnnxBuilder, OnnxValue
+from caffe_parser.targets.onnx.registry import MAPPERS, Mapper
 
 
 def guard(additions: Additions, fork: Fork | None) -> None:
@@ -62,11 +62,11 @@ def _parser(parser: Parser, fork: Fork | None) -> Parser:
         ", in place of the built-in parser" if replaced and _is_ours(replaced.parse) else ""
     )
 
-    def parse(layer: Any, op: OpBuilder) -> list[Value | None]:
+    def parse(layer: Any, op: OpBuilder) -> list[Edge | None]:
         op.note(note)
         with blaming(parser.parse, "parser"):
             tops = _items(result := parser.parse(layer, op))
-            if not all(isinstance(top, Value) or (top is None and not layer.bottom) for top in tops):
+            if not all(isinstance(top, Edge) or (top is None and not layer.bottom) for top in tops):
                 raise _wrong(result, "the result of `op.add`, or a list of such")
             if len(tops) < len(layer.top):
                 raise BadResult(f"returned {len(tops)} values for {len(layer.top)} tops")

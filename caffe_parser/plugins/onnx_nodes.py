@@ -7,13 +7,13 @@ from collections.abc import Sequence
 import onnx
 from onnx import helper, numpy_helper
 
-from caffe_parser.backends.onnx.builder import OnnxBuilder
-from caffe_parser.backends.onnx.emitter import OnnxNode
-from caffe_parser.backends.onnx.messages import model_message
-from caffe_parser.backends.onnx.value import OnnxValue
 from caffe_parser.graph import Shape
 from caffe_parser.options import OPSETS
 from caffe_parser.plugins.faults import BadResult
+from caffe_parser.targets.onnx.builder import OnnxBuilder
+from caffe_parser.targets.onnx.emitter import OnnxNode
+from caffe_parser.targets.onnx.messages import model_message
+from caffe_parser.targets.onnx.value import OnnxValue
 
 _SMALL = 64  # elements in a constant whose values may decide a shape
 

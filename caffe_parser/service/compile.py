@@ -10,7 +10,6 @@ from typing import Any
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.api import load, save
-from caffe_parser.backends.air.names import fit, input_names, op_names
 from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.output import check_target, writing
@@ -22,6 +21,7 @@ from caffe_parser.service.job_rules import FORMAT_NAMES, check_inputs, check_opt
 from caffe_parser.service.layer_places import with_layer
 from caffe_parser.service.options import CompileOptions, of_stage
 from caffe_parser.summary import Summary
+from caffe_parser.targets.air.names import fit, input_names, op_names
 
 
 def compile(

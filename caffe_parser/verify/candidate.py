@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
-from caffe_parser.graph import Array, Value
+from caffe_parser.graph import Array, Edge
 
 # A converter may merge these into the layer before them, whose own value is then not to be seen.
 FOLDABLE = ("BNInference", "Bias", "Dropout", "Power", "Scale")
@@ -24,7 +24,7 @@ class Candidate:
     rerun: Callable[[Mapping[str, Array], str], Array | None] = lambda *_: None
 
 
-def possible_names(value: Value, has_our_names: bool) -> list[str]:
+def possible_names(value: Edge, has_our_names: bool) -> list[str]:
     """Other converters name a value after its blob, whichever version it is, or after its layer."""
     if has_our_names:
         return [value.name]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from caffe_parser.diagnostics import quoted
-from caffe_parser.graph import Array, ComputeGraph, Node, Value
+from caffe_parser.graph import Array, ComputeGraph, Edge, Node
 from caffe_parser.verify.candidate import FOLDABLE, PASSING_ON, Candidate, possible_names
 from caffe_parser.verify.difference import Difference, of_rows, of_values
 from caffe_parser.verify.evidence import EMPTY, data_operands, is_idle, unexamined, weakness
@@ -28,7 +28,7 @@ class Mismatch:
 
     @classmethod
     def at(
-        cls, value: Value, name: str, difference: Difference, graph: ComputeGraph, sound: Collection[Value]
+        cls, value: Edge, name: str, difference: Difference, graph: ComputeGraph, sound: Collection[Edge]
     ) -> Mismatch:
         """A convolution is blamed before the BatchNorm that was folded into it."""
         nodes, head = nodes_between(graph, sound, [value]), value.producer
@@ -63,9 +63,9 @@ class _Walk:
         self.result = Comparison(candidate.subject, candidate.tolerance)
         self.arrays = {graph.inputs[name]: array for name, array in inputs.items()}  # the reference's
         self.agreed = dict(self.arrays)  # the candidate's, where they are right
-        self.agreed_names: dict[str, Value] = {}
-        self.disagreed: list[tuple[Value, str, Difference]] = []
-        self.weaknesses: dict[Value, str] = {}
+        self.agreed_names: dict[str, Edge] = {}
+        self.disagreed: list[tuple[Edge, str, Difference]] = []
+        self.weaknesses: dict[Edge, str] = {}
         self.magnifiers: dict[str, None] = {}
 
     def run(self) -> Comparison:
@@ -82,7 +82,7 @@ class _Walk:
             self._weigh_evidence()
         return self.result
 
-    def _examine(self, value: Value) -> None:
+    def _examine(self, value: Edge) -> None:
         candidate, array = self.candidate, array_of(value, self.arrays)
         self.weaknesses[value] = weakness(value, array, candidate.tolerance, self.weaknesses)
         if not self.disagreed and not np.isfinite(array).all():
@@ -98,7 +98,7 @@ class _Walk:
             if name in candidate.arrays and value not in self.agreed:
                 self._judge(value, name)
 
-    def _judge(self, value: Value, name: str) -> Difference:
+    def _judge(self, value: Edge, name: str) -> Difference:
         expected, actual = array_of(value, self.arrays), self.candidate.arrays[name]
         if not self.candidate.has_our_names and expected.squeeze().shape == actual.squeeze().shape:
             actual = actual.reshape(expected.shape)
@@ -119,7 +119,7 @@ class _Walk:
         self._probe(value, name)
         return difference
 
-    def _probe(self, value: Value, name: str) -> None:
+    def _probe(self, value: Edge, name: str) -> None:
         """Give both sides the same made-up inputs to the layer, where the candidate has names for them."""
         node, arrays = value.producer, self.candidate.arrays
         layer, operands = node.place.layer, {x: self.arrays[x] for x in node.operands if x in self.arrays}
@@ -138,13 +138,13 @@ class _Walk:
                 self.disagreed.append((value, name, difference))
                 return
 
-    def _name_of(self, value: Value) -> str | None:
+    def _name_of(self, value: Edge) -> str | None:
         """The candidate's name for these values, in whatever shape."""
         while value not in self.agreed and value.producer.type in PASSING_ON:
             value = value.producer.operands[0]
         return next((name for name, other in self.agreed_names.items() if other is value), None)
 
-    def _second_look(self, value: Value, actual: Array) -> tuple[Difference, bool] | None:
+    def _second_look(self, value: Edge, actual: Array) -> tuple[Difference, bool] | None:
         """Compute `value` again from the candidate's own earlier values, where rounding there could explain it."""
         nodes = nodes_between(self.graph, self.agreed, [value])
         sensitive = [node for node in nodes if node.type in JUMPING or node.type in STEEP]
@@ -169,7 +169,7 @@ class _Walk:
         )
         return difference, True
 
-    def _picks_equals(self, value: Value, expected: Array, actual: Array) -> bool:
+    def _picks_equals(self, value: Edge, expected: Array, actual: Array) -> bool:
         """Whether the indices differ only between values that float16 cannot tell apart."""
         node = value.producer
         if not (self.candidate.is_half and is_discrete(value) and node.type in ("ArgMax", "MaxPoolWithMask")):
@@ -177,10 +177,10 @@ class _Walk:
         (x,) = evaluate(self.graph, node.operands, self.agreed).values()
         return np.array_equal(picked(node, x, expected), picked(node, x, actual), equal_nan=True)
 
-    def _is_seen(self, value: Value) -> bool:
+    def _is_seen(self, value: Edge) -> bool:
         return (self.candidate.has_our_names or value in self.agreed) and not self.candidate.is_half
 
-    def _difference(self, value: Value, expected: Array, actual: Array, nodes: list[Node]) -> Difference:
+    def _difference(self, value: Edge, expected: Array, actual: Array, nodes: list[Node]) -> Difference:
         tolerance = self.candidate.tolerance
         if None in value.shape and any(node.type in SORTING for node in nodes):
             return of_rows(expected, actual, value.shape.index(None), tolerance)
@@ -196,7 +196,7 @@ class _Walk:
         value, name, difference = min(versions, key=lambda fault: -(fault[2].cosine or 0))
         return Mismatch.at(value, name, difference, self.graph, self.agreed)
 
-    def _unexplained(self) -> list[tuple[Value, str, Difference]]:
+    def _unexplained(self) -> list[tuple[Edge, str, Difference]]:
         """Another's name may stand for another version of the blob, or for something else if what follows agrees."""
         vouched = {value for value in self.agreed if not self.weaknesses.get(value)}
         for node in reversed(self.graph.nodes):

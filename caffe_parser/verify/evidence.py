@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from caffe_parser.graph import Array, Node, Value, definition_of
+from caffe_parser.graph import Array, Edge, Node, definition_of
 from caffe_parser.verify.candidate import FOLDABLE
 from caffe_parser.verify.sensitive_ops import SORTING, is_discrete
 
@@ -13,13 +13,13 @@ _NO_SIGNAL = (EMPTY, NOT_FINITE, ZERO, CUT_OFF)
 _FEW = 32  # labels that could well agree by luck
 
 
-def data_operands(node: Node) -> list[Value]:
+def data_operands(node: Node) -> list[Edge]:
     """The inputs whose values the node reads, but for its weights."""
     shape_only = definition_of(node.type).shape_only if node.inputs else ()
     return [value for port, value in node.inputs.items() if value and not value.constant and port not in shape_only]
 
 
-def weakness(value: Value, array: Array, tolerance: float, earlier: Mapping[Value, str]) -> str:
+def weakness(value: Edge, array: Array, tolerance: float, earlier: Mapping[Edge, str]) -> str:
     """Why the reference's `array` says little about the layers before it, or "" if it says much."""
     node = value.producer
     if not array.size or (node.type in SORTING and array.shape[-1] == 7 and (array[..., 1:] == -1).all()):
@@ -46,12 +46,12 @@ def _has_weights(node: Node) -> bool:
     return bool(data_operands(node)) and any(x.constant and x.constant.dtype.kind == "f" for x in node.operands)
 
 
-def is_idle(node: Node, weaknesses: Mapping[Value, str]) -> bool:
+def is_idle(node: Node, weaknesses: Mapping[Edge, str]) -> bool:
     """Whether it has weights, and any others would have given the same."""
     return _has_weights(node) and weaknesses.get(data_operands(node)[0]) in (EMPTY, NOT_FINITE, ZERO)
 
 
-def unexamined(output: Value, weaknesses: Mapping[Value, str], agreed: Collection[Value]) -> list[Node]:
+def unexamined(output: Edge, weaknesses: Mapping[Edge, str], agreed: Collection[Edge]) -> list[Node]:
     """The layers with weights that lie between `output` and the nearest agreements that mean something."""
     nodes, seen, pending = [], {output}, [(output, False)]
     while pending:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, did_you_mean, quoted
-from caffe_parser.graph import Array, ComputeGraph, Shape, Value, definition_of
+from caffe_parser.graph import Array, ComputeGraph, Edge, Shape, definition_of
 from caffe_parser.graph.shape import checked, show
 
 
@@ -19,7 +19,7 @@ def checked_inputs(graph: ComputeGraph, given: Mapping[str, ArrayLike]) -> dict[
     return arrays
 
 
-def input_named(graph: ComputeGraph, name: str) -> Value:
+def input_named(graph: ComputeGraph, name: str) -> Edge:
     if name not in graph.inputs:
         help = f"{did_you_mean(str(name), graph.inputs)}The inputs are {quoted(graph.inputs) or 'none'}"
         raise bad_input(f"the net has no input `{name}`", help)
@@ -46,7 +46,7 @@ def fits(sizes: Shape, shape: Shape) -> bool:
     return len(sizes) == len(shape) and all(size == dim or not isinstance(dim, int) for size, dim in pairs)
 
 
-def shapes_from(graph: ComputeGraph, inputs: Mapping[str, Shape]) -> dict[Value, Shape]:
+def shapes_from(graph: ComputeGraph, inputs: Mapping[str, Shape]) -> dict[Edge, Shape]:
     """Every value's shape once the inputs' sizes are known. A layer that they do not suit is an error."""
     shapes = {graph.inputs[name]: shape for name, shape in inputs.items()}
     for node in graph.nodes:

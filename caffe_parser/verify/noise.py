@@ -9,7 +9,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic
-from caffe_parser.graph import Array, ComputeGraph, Node, Shape, Value
+from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Shape
 from caffe_parser.graph.shape import show
 from caffe_parser.verify.candidate import PASSING_ON
 
@@ -21,9 +21,7 @@ _MOST_ELEMENTS = 1 << 28
 Sizes = Mapping[str, tuple[int, ...]]  # of a node's ports
 
 
-def noise(
-    graph: ComputeGraph, name: str, shapes: Mapping[Value, Shape], span: tuple[float, float]
-) -> tuple[Array, str]:
+def noise(graph: ComputeGraph, name: str, shapes: Mapping[Edge, Shape], span: tuple[float, float]) -> tuple[Array, str]:
     """Values for an input, and what they are in words."""
     value, rng = graph.inputs[name], np.random.default_rng(zlib.crc32(name.encode(errors="replace")))
     shape = _sizes(shapes[value])
@@ -44,7 +42,7 @@ def _sizes(shape: Shape) -> tuple[int, ...]:
     return tuple(dim if isinstance(dim, int) else 1 for dim in shape)  # 1 where only a run can tell
 
 
-def _readers(graph: ComputeGraph, value: Value) -> Iterator[tuple[Node, str]]:
+def _readers(graph: ComputeGraph, value: Edge) -> Iterator[tuple[Node, str]]:
     same = {value}
     for node in graph.nodes:
         for port, operand in node.inputs.items():
@@ -53,7 +51,7 @@ def _readers(graph: ComputeGraph, value: Value) -> Iterator[tuple[Node, str]]:
                 same.update(node.outputs.values() if node.type in PASSING_ON else ())
 
 
-def _before_preprocessing(graph: ComputeGraph, value: Value) -> tuple[float, float]:
+def _before_preprocessing(graph: ComputeGraph, value: Edge) -> tuple[float, float]:
     """The centre and reach of values that a built-in --mean and --scale would not flatten."""
     steps = {
         node.type: node

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Mapping
 import numpy as np
 from numpy.random import Generator
 
-from caffe_parser.graph import Array, Node, Value
+from caffe_parser.graph import Array, Edge, Node
 
 _COUNTS = (32, 512)  # of objects: so few that the threshold decides, and so many that the limits do
 _CLUSTER = 4  # neighbouring priors that see one object, for NMS to choose among
 
 
-def probes(node: Node, arrays: Mapping[Value, Array]) -> Iterator[dict[Value, Array]]:
+def probes(node: Node, arrays: Mapping[Edge, Array]) -> Iterator[dict[Edge, Array]]:
     """Values to take the place of some of the node's inputs, in their shapes. Most ops have none."""
     if make := _MAKERS.get(node.type):
         rng = np.random.default_rng(0)
@@ -20,7 +20,7 @@ def probes(node: Node, arrays: Mapping[Value, Array]) -> Iterator[dict[Value, Ar
             yield {x: y.astype(np.float16).astype(np.float32) for x, y in make(rng, node, arrays, count).items()}
 
 
-def _single_shot(rng: Generator, node: Node, arrays: Mapping[Value, Array], count: int) -> dict[Value, Array]:
+def _single_shot(rng: Generator, node: Node, arrays: Mapping[Edge, Array], count: int) -> dict[Edge, Array]:
     def offsets(shape: tuple[int, ...]) -> Array:
         return rng.uniform(-1, 1, shape) * (0.1 if node.attrs["variance_encoded_in_target"] else 1)
 
@@ -41,7 +41,7 @@ def _single_shot(rng: Generator, node: Node, arrays: Mapping[Value, Array], coun
     return {x: makers[port](arrays[x].shape) for port, x in node.inputs.items() if port in makers and x in arrays and x}
 
 
-def _yolo(rng: Generator, node: Node, arrays: Mapping[Value, Array], count: int) -> dict[Value, Array]:
+def _yolo(rng: Generator, node: Node, arrays: Mapping[Edge, Array], count: int) -> dict[Edge, Array]:
     def logits(shape: tuple[int, ...]) -> Array:
         fields = rng.uniform(-1, 1, shape).reshape(-1, 5 + node.attrs["num_classes"], *shape[2:])
         objectness = fields[:, 4]
@@ -52,7 +52,7 @@ def _yolo(rng: Generator, node: Node, arrays: Mapping[Value, Array], count: int)
     return {x: logits(arrays[x].shape) for x in node.operands if x in arrays}
 
 
-_MAKERS: dict[str, Callable[[Generator, Node, Mapping[Value, Array], int], dict[Value, Array]]] = {
+_MAKERS: dict[str, Callable[[Generator, Node, Mapping[Edge, Array], int], dict[Edge, Array]]] = {
     "DetectionOutput": _single_shot,
     "YoloDetectionOutput": _yolo,
 }

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from caffe_parser import kernels
 from caffe_parser.diagnostics import ConversionError, Diagnostic
-from caffe_parser.graph import Array, ComputeGraph, Node, Value
+from caffe_parser.graph import Array, ComputeGraph, Edge, Node
 from caffe_parser.verify.inputs import checked_inputs
 
 
@@ -30,7 +30,7 @@ def require_kernels(graph: ComputeGraph) -> None:
         raise ConversionError(*problems.values())
 
 
-def nodes_between(graph: ComputeGraph, known: Collection[Value], wanted: Iterable[Value]) -> list[Node]:
+def nodes_between(graph: ComputeGraph, known: Collection[Edge], wanted: Iterable[Edge]) -> list[Node]:
     """The nodes, in order, that compute `wanted` from `known` and the constants."""
     needed, pending = set(), list(wanted)
     while pending:
@@ -41,7 +41,7 @@ def nodes_between(graph: ComputeGraph, known: Collection[Value], wanted: Iterabl
     return [node for node in graph.nodes if node in needed]
 
 
-def evaluate(graph: ComputeGraph, wanted: Collection[Value], known: Mapping[Value, Array]) -> dict[Value, Array]:
+def evaluate(graph: ComputeGraph, wanted: Collection[Edge], known: Mapping[Edge, Array]) -> dict[Edge, Array]:
     arrays = dict(known)
     found = {value: array_of(value, arrays) for value in wanted if value in known or value.constant}
     for node in stepping(nodes_between(graph, known, wanted), arrays):
@@ -49,7 +49,7 @@ def evaluate(graph: ComputeGraph, wanted: Collection[Value], known: Mapping[Valu
     return found
 
 
-def stepping(nodes: list[Node], arrays: dict[Value, Array]) -> Iterator[Node]:
+def stepping(nodes: list[Node], arrays: dict[Edge, Array]) -> Iterator[Node]:
     """Compute each node into `arrays`, and yield it. A value is dropped after its last reader."""
     readers = Counter(value for node in nodes for value in node.operands)
     for node in nodes:
@@ -61,12 +61,12 @@ def stepping(nodes: list[Node], arrays: dict[Value, Array]) -> Iterator[Node]:
                 arrays.pop(value, None)
 
 
-def array_of(value: Value, arrays: Mapping[Value, Array]) -> Array:
+def array_of(value: Edge, arrays: Mapping[Edge, Array]) -> Array:
     """Weights are read when they are needed, and not kept."""
     return value.constant.numpy() if value.constant else arrays[value]
 
 
-def _computed(node: Node, arrays: Mapping[Value, Array]) -> list[Array]:
+def _computed(node: Node, arrays: Mapping[Edge, Array]) -> list[Array]:
     try:
         return kernels.compute(node, [array_of(value, arrays) if value else None for value in node.inputs.values()])
     except MemoryError:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from caffe_parser.graph import Array, Node, Value
+from caffe_parser.graph import Array, Edge, Node
 
 # Their rows come in an order that a near-tie changes.
 SORTING = frozenset({"DetectionOutput", "RegionProposal", "YoloDetectionOutput"})
@@ -20,7 +20,7 @@ JUMPING = frozenset(
 STEEP = frozenset({"Exp", "Log", "Sigmoid", "SoftmaxV2", "Tanh"})
 
 
-def is_discrete(value: Value) -> bool:
+def is_discrete(value: Edge) -> bool:
     """Whether it must match exactly: an index that is off by one is a tiny share of the largest."""
     node = value.producer
     holds_values = node.type == "ArgMax" and node.attrs["out_max_val"]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from caffe_parser.diagnostics import ConversionError
-from caffe_parser.graph import ComputeGraph, Dim, Shape, Value
+from caffe_parser.graph import ComputeGraph, Dim, Edge, Shape
 from caffe_parser.verify.inputs import bad_input, shapes_from
 
 _BATCHES = (2, 1)
@@ -12,7 +12,7 @@ _BATCHES = (2, 1)
 _SIZES = ((128, 96), (129, 97), (224, 224), (256, 256), (257, 257), (512, 512), (513, 513), (12, 12), (1, 1))
 
 
-def trial_shapes(graph: ComputeGraph, settled: Mapping[str, Shape]) -> dict[Value, Shape]:
+def trial_shapes(graph: ComputeGraph, settled: Mapping[str, Shape]) -> dict[Edge, Shape]:
     """Every value's shape, at the first sizes that suit all layers. The numbers in `settled` are kept."""
     named: dict[Dim, Dim] = {}
     for name, shape in settled.items():

@@ -10,7 +10,7 @@ from pathlib import Path
 from numpy.typing import ArrayLike
 
 from caffe_parser.diagnostics import file_error, quoted
-from caffe_parser.graph import Array, ComputeGraph, Shape, Value
+from caffe_parser.graph import Array, ComputeGraph, Edge, Shape
 from caffe_parser.graph.shape import show, static
 from caffe_parser.verify.array_files import read_npy, read_npz
 from caffe_parser.verify.candidate import Candidate, paired, possible_names
@@ -118,7 +118,7 @@ def _saved(graph: ComputeGraph, path: Path, wanted: list[str], given: Inputs) ->
     return Candidate("Caffe's results", inner, outputs, CAFFE_TOLERANCE)
 
 
-def _trials(graph: ComputeGraph, given: Inputs, shapes: Mapping[Value, Shape]) -> Iterator[Inputs]:
+def _trials(graph: ComputeGraph, given: Inputs, shapes: Mapping[Edge, Shape]) -> Iterator[Inputs]:
     wanting = [name for name in graph.inputs if name not in given]
     for span in RANGES if wanting else RANGES[:1]:
         yield given | {name: noise(graph, name, shapes, span) for name in wanting}

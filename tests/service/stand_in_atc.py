@@ -46,7 +46,7 @@ def read_flags():
     for argument in sys.argv[1:]:
         name, _, value = argument.removeprefix("--").partition("=")
         if not argument.startswith("--") or name in flags or not re.fullmatch(FLAGS.get(name, "(?!)"), value):
-            fail("E10001", f"Value [{value}] for parameter [--{name}] is invalid.", "Solution: Try again.")
+            fail("E10001", f"Edge [{value}] for parameter [--{name}] is invalid.", "Solution: Try again.")
         flags[name] = value
     for name in ("framework", "model", "output", "soc_version"):
         if name not in flags:
@@ -80,11 +80,11 @@ def check_shapes(flags, inputs):
     for name in given.keys() - inputs.keys():
         fail("E10016", f"Opname [{name}] specified in [--input_shape] is not found in the model.")
     if any(-1 in dims and name not in given for name, dims in inputs.items()):
-        fail("E10001", "Value [-1] for parameter [input shape] is invalid.")
+        fail("E10001", "Edge [-1] for parameter [input shape] is invalid.")
     dynamic = [[axis for axis, size in enumerate(dims) if size == -1] for dims in given.values() if -1 in dims]
     wanted = [axes for name, axes in (("dynamic_batch_size", [0]), ("dynamic_image_size", [2, 3])) if name in flags]
     if len(wanted) > 1 or (wanted and (not dynamic or any(axes != wanted[0] for axes in dynamic))):
-        fail("E10002", "Value for parameter [--input_shape] does not fit the dynamic sizes.")
+        fail("E10002", "Edge for parameter [--input_shape] does not fit the dynamic sizes.")
     return bool(dynamic and not wanted)
 
 

@@ -65,7 +65,7 @@ def test_only_known_options_reach_it(atc_server, tmp_path, ascend, code):
 
 def test_its_error_comes_back_with_its_code_and_solution(atc_server, tmp_path):
     problem = refusal(send, atc_server.address, saved(tmp_path), ascend={"soc_version": "Ascend999"})
-    message = "Value [Ascend999] for parameter [--soc_version] is invalid."
+    message = "Edge [Ascend999] for parameter [--soc_version] is invalid."
     assert problem == Diagnostic("E10001", message, help="Try again.")
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from caffe_parser.diagnostics import LayerError
-from caffe_parser.graph import Node, Value
+from caffe_parser.graph import Edge, Node
 from caffe_parser.graph.shape import fixed
 
 # The ops that leave each cell where it is.
@@ -25,7 +25,7 @@ class _Frame(NamedTuple):
 
 
 # Remembered by value and type of Crop, so that a net with many of them is still walked once.
-_FRAMES: WeakKeyDictionary[Value, dict[str, _Frame]] = WeakKeyDictionary()
+_FRAMES: WeakKeyDictionary[Edge, dict[str, _Frame]] = WeakKeyDictionary()
 
 
 def _unaligned(reason: str) -> LayerError:
@@ -51,7 +51,7 @@ def _step(node: Node, axis: int, crop_type: str) -> tuple[Fraction, Fraction] | 
     return None
 
 
-def _frame(x: Value, crop_type: str) -> _Frame:
+def _frame(x: Edge, crop_type: str) -> _Frame:
     pending = [x]
     while crop_type not in _FRAMES.get(pending[-1], ()) and pending[-1].producer.operands:
         pending.append(pending[-1].producer.operands[0])
@@ -70,7 +70,7 @@ def _frame(x: Value, crop_type: str) -> _Frame:
     return _FRAMES[x][crop_type]
 
 
-def aligning_offsets(x: Value, like: Value, crop_type: str) -> list[int]:
+def aligning_offsets(x: Edge, like: Edge, crop_type: str) -> list[int]:
     """The row and column of `x` on which the first cell of `like` lies. Layers of `crop_type` align likewise."""
     have, want = _frame(x, crop_type), _frame(like, crop_type)
     if have.source is not want.source:

@@ -7,7 +7,7 @@ from caffe_parser.frontend.layers.fields import filler_or, positive
 from caffe_parser.frontend.parameters import Blob
 from caffe_parser.frontend.registry import MANY, parses
 from caffe_parser.frontend.steps import cannot_run_in_place
-from caffe_parser.graph import Shape, Value
+from caffe_parser.graph import Edge, Shape
 from caffe_parser.graph.shape import axis_of, fixed, mismatch
 
 
@@ -30,7 +30,7 @@ def _learned(name: str, shape: Shape, filler: FillerParameter | float) -> Blob:
 
 
 @parses("Scale", bottoms=(1, 2))
-def parse_scale(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_scale(layer: LayerParameter, op: OpBuilder) -> Edge:
     param, from_blob = layer.scale_param, len(op.bottoms) == 1
     axis, shape = _operand_axes(param, op)
     blobs = [_learned("scale", shape, filler_or(param, "filler", 1.0))] if from_blob else []
@@ -41,7 +41,7 @@ def parse_scale(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("Bias", bottoms=(1, 2))
-def parse_bias(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_bias(layer: LayerParameter, op: OpBuilder) -> Edge:
     param, from_blob = layer.bias_param, len(op.bottoms) == 1
     axis, shape = _operand_axes(param, op)
     bias = op.weights(_learned("bias", shape, param.filler))[0] if from_blob else op.bottoms[1]
@@ -49,7 +49,7 @@ def parse_bias(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("Axpy", bottoms=3, origin="SENet")
-def parse_axpy(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_axpy(layer: LayerParameter, op: OpBuilder) -> Edge:
     a, x, y = op.bottoms
     if a.rank != 2:
         a = op.reshape(a, [], axis=2)
@@ -58,7 +58,7 @@ def parse_axpy(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("Eltwise", bottoms=(2, MANY))
-def parse_eltwise(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_eltwise(layer: LayerParameter, op: OpBuilder) -> Edge:
     param, count = layer.eltwise_param, len(op.bottoms)
     if param.coeff and len(param.coeff) != count:
         raise LayerError(f"there are {len(param.coeff)} coeff for {count} bottoms", field="eltwise_param.coeff")
@@ -72,13 +72,13 @@ def parse_eltwise(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("Power")
-def parse_power(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_power(layer: LayerParameter, op: OpBuilder) -> Edge:
     param = layer.power_param
     return op.add("Power", op.bottom, power=param.power, scale=param.scale, shift=param.shift)
 
 
 @parses("Exp", "Log")
-def parse_exp_or_log(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_exp_or_log(layer: LayerParameter, op: OpBuilder) -> Edge:
     name = f"{layer.type.lower()}_param"
     param = getattr(layer, name)
     if (param.base <= 0 and param.base != -1) or (param.base == 1 and layer.type == "Log"):
@@ -91,14 +91,14 @@ def parse_exp_or_log(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("Reduction", in_place=False)
-def parse_reduction(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_reduction(layer: LayerParameter, op: OpBuilder) -> Edge:
     param = layer.reduction_param
     axis = axis_of(op.bottom.shape, param.axis)
     return op.add("Reduction", op.bottom, operation=param.operation, axis=axis, coeff=param.coeff)
 
 
 @parses("ArgMax", in_place=False)
-def parse_argmax(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_argmax(layer: LayerParameter, op: OpBuilder) -> Edge:
     param = layer.argmax_param
     top_k = positive(param, "argmax_param.top_k")
     if not param.HasField("axis"):

@@ -12,7 +12,7 @@ from caffe_parser.frontend.layers.fields import ND_FIELDS, height_and_width, pos
 from caffe_parser.frontend.parameters import Blob
 from caffe_parser.frontend.registry import MANY, parses
 from caffe_parser.frontend.steps import cannot_run_in_place
-from caffe_parser.graph import Ints, Shape, Value
+from caffe_parser.graph import Edge, Ints, Shape
 from caffe_parser.graph.shape import axis_of, mismatch, pinned, with_rank
 
 _PATH = "convolution_param"
@@ -29,7 +29,7 @@ class _Window:
     dilation: tuple[int, ...]
 
     @classmethod
-    def of(cls, param: ConvolutionParameter, x: Value) -> "_Window":
+    def of(cls, param: ConvolutionParameter, x: Edge) -> "_Window":
         refuse_unread(param, _PATH, ND_FIELDS, "NdConvolution")
         axis = axis_of(x.shape, param.axis)
         if not (count := x.rank - axis - 1):
@@ -60,7 +60,7 @@ class _Window:
         pads = tuple(pad for pair in zip(self.pad, ends, strict=True) for pad in pair)
         return {"strides": (1, 1, *self.stride), "pads": pads, "dilations": (1, 1, *self.dilation)}
 
-    def applied(self, op: OpBuilder, x: Value, add: Callable[[Value], Value]) -> Value:
+    def applied(self, op: OpBuilder, x: Edge, add: Callable[[Edge], Edge]) -> Edge:
         """Every axis before the channels is batch, so they are made one for `add`, and restored."""
         if self.axis == 1:
             return add(x)
@@ -89,7 +89,7 @@ def convolution_weights(
     groups: int,
     kernel: Ints,
     transposed: bool = False,
-) -> list[Value]:
+) -> list[Edge]:
     """The filter, and the bias if there is one."""
     if channels % groups or outputs % groups:
         message = f"group {groups} does not divide both the {channels} input and the {outputs} output channels"
@@ -102,7 +102,7 @@ def convolution_weights(
 @parses("Convolution", "Deconvolution", bottoms=(1, MANY), tops=(1, MANY))
 @parses("DepthwiseConvolution", bottoms=(1, MANY), tops=(1, MANY), origin="yonghenglh6")
 @parses("ConvolutionDepthwise", origin="caffe-mobilenet")
-def parse_convolution(layer: LayerParameter, op: OpBuilder) -> list[Value]:
+def parse_convolution(layer: LayerParameter, op: OpBuilder) -> list[Edge]:
     """Several bottoms give as many tops, with the same weights."""
     param, transposed = layer.convolution_param, layer.type == "Deconvolution"
     if len(layer.top) != len(layer.bottom):
@@ -115,7 +115,7 @@ def parse_convolution(layer: LayerParameter, op: OpBuilder) -> list[Value]:
     weights = convolution_weights(param, op, op.channels(window.axis), outputs, groups, window.kernel, transposed)
     flat = len(window.kernel) == 2
 
-    def add(x: Value) -> Value:
+    def add(x: Edge) -> Edge:
         if transposed:
             attributes = window.attributes() | {"strides": window.stride}
             return op.add("Deconvolution" if flat else "DeconvolutionND", x, *weights, groups=groups, **attributes)
@@ -132,7 +132,7 @@ def parse_convolution(layer: LayerParameter, op: OpBuilder) -> list[Value]:
 
 
 @parses("Im2col", in_place=False)
-def parse_im2col(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_im2col(layer: LayerParameter, op: OpBuilder) -> Edge:
     window = _Window.of(layer.convolution_param, op.bottom)
     if math.prod(window.kernel) ** 2 * op.channels(window.axis) > limits.FOLDED_ELEMENTS:
         raise LayerError("the window is too large to unfold", code="too-large", field=_PATH)

@@ -10,7 +10,7 @@ from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.fillers import filled
 from caffe_parser.frontend.parameters import Blob
 from caffe_parser.frontend.registry import MANY, Tops, parses
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 from caffe_parser.graph.shape import checked
 
 
@@ -75,7 +75,7 @@ def parse_dummy_data(layer: LayerParameter, op: OpBuilder) -> Tops:
         ]
         shapes = list(zip(*sizes, strict=True))
     fillers = _for_each_top(param.data_filler or [FillerParameter()], layer, f"{path}.data_filler")
-    tops: list[Value | None] = []
+    tops: list[Edge | None] = []
     for top, (name, shape, filler) in enumerate(zip(layer.top, shapes, fillers, strict=True)):
         if filler.type != "constant" or shape is None or name in op.options.input_shape or not op.is_needed(top):
             tops.append(op.input(top, shape))
@@ -87,5 +87,5 @@ def parse_dummy_data(layer: LayerParameter, op: OpBuilder) -> Tops:
 
 
 @parses("Parameter", bottoms=0)
-def parse_parameter(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_parameter(layer: LayerParameter, op: OpBuilder) -> Edge:
     return op.weights(Blob("value", tuple(layer.parameter_param.shape.dim)))[0]

@@ -5,12 +5,12 @@ from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import positive
 from caffe_parser.frontend.parameters import Blob
 from caffe_parser.frontend.registry import parses
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 from caffe_parser.graph.shape import axis_of, pinned, product
 
 
 @parses("InnerProduct", in_place=False)
-def parse_inner_product(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_inner_product(layer: LayerParameter, op: OpBuilder) -> Edge:
     param = layer.inner_product_param
     outputs = positive(param, "inner_product_param.num_output")
     axis = axis_of(op.bottom.shape, param.axis)
@@ -25,7 +25,7 @@ def parse_inner_product(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("Embed", in_place=False)
-def parse_embed(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_embed(layer: LayerParameter, op: OpBuilder) -> Edge:
     param = layer.embed_param
     shape = (positive(param, "embed_param.input_dim"), positive(param, "embed_param.num_output"))
     blobs = [Blob("table", shape, param.weight_filler), Blob("bias", shape[1:], param.bias_filler)]

@@ -7,7 +7,7 @@ from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import positive
 from caffe_parser.frontend.parameters import Blob
 from caffe_parser.frontend.registry import parses
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 
 _PATH = "denseblock_param"
 _KINDS = 5  # of blob in a stage: filter, gain, offset, mean, variance
@@ -37,7 +37,7 @@ def _stage_blobs(param: DenseBlockParameter, stem: str, inputs: list[int], outpu
         "cpu": "means and variances over the last blob, as in caffe_ocr's CPU code",
     },
 )
-def parse_dense_block(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_dense_block(layer: LayerParameter, op: OpBuilder) -> Edge:
     """caffe_ocr's layer. Each transition appends BN, ReLU and a 3x3 convolution of all the channels so far.
 
     `use_BC` puts BN, ReLU and a 1x1 convolution before that.

@@ -9,7 +9,7 @@ from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import height_and_width, positive, refuse_unread
 from caffe_parser.frontend.registry import parses
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 
 _PRIORS, _OUTPUT = "prior_box_param", "detection_output_param"
 
@@ -41,13 +41,13 @@ def _box_sizes(param: PriorBoxParameter) -> list[tuple[float, float]]:
 
 
 @parses("PriorBox", bottoms=2, in_place=False, origin="SSD")
-def parse_prior_box(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_prior_box(layer: LayerParameter, op: OpBuilder) -> Edge:
     refuse_unread(layer.prior_box_param, _PRIORS, ("width", "height"), "PriorBoxClustered")
     return prior_boxes(layer.prior_box_param, op, _box_sizes(layer.prior_box_param))
 
 
 @parses("PriorBoxClustered", bottoms=2, in_place=False, origin="Intel")
-def parse_prior_box_clustered(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_prior_box_clustered(layer: LayerParameter, op: OpBuilder) -> Edge:
     """The layer of Intel's training_toolbox_caffe: a PriorBox whose sizes are listed, and not truncated."""
     param = layer.prior_box_param
     refuse_unread(param, _PRIORS, ("min_size", "max_size", "aspect_ratio"), "PriorBox")
@@ -58,7 +58,7 @@ def parse_prior_box_clustered(layer: LayerParameter, op: OpBuilder) -> Value:
     return prior_boxes(param, op, list(zip(param.width, param.height, strict=True)))
 
 
-def prior_boxes(param: PriorBoxParameter, op: OpBuilder, sizes: Sequence[tuple[float, float]]) -> Value:
+def prior_boxes(param: PriorBoxParameter, op: OpBuilder, sizes: Sequence[tuple[float, float]]) -> Edge:
     if len(param.variance) not in (0, 1, 4):
         raise LayerError("variance takes one value or four", field=f"{_PRIORS}.variance")
     image = height_and_width(param, _PRIORS, "img", "img_size") or (param.img_size,) * 2
@@ -87,7 +87,7 @@ def prior_boxes(param: PriorBoxParameter, op: OpBuilder, sizes: Sequence[tuple[f
     origin="SSD, RefineDet",
     dialects={"ssd": "SSD's", "refinedet": "RefineDet's, which first refines and filters the priors"},
 )
-def parse_detection_output(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_detection_output(layer: LayerParameter, op: OpBuilder) -> Edge:
     param, bottoms = layer.detection_output_param, op.bottoms
     nms, classes = param.nms_param, positive(param, f"{_OUTPUT}.num_classes")
     if nms.nms_threshold < 0 or not 0 < nms.eta <= 1:

@@ -10,13 +10,13 @@ from caffe_parser.frontend.layers.alignment import aligning_offsets
 from caffe_parser.frontend.layers.fields import positive, refuse_unread
 from caffe_parser.frontend.registry import MANY, Tops, parses
 from caffe_parser.frontend.steps import cannot_run_in_place
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 from caffe_parser.graph.shape import axis_of, with_rank
 from caffe_parser.ops.layout import reshaped_span
 
 
 @parses("Reshape", in_place=False)
-def parse_reshape(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_reshape(layer: LayerParameter, op: OpBuilder) -> Edge:
     """Replace `num_axes` axes, from `axis` on, with `shape`: 0 copies a size, -1 infers one."""
     param = layer.reshape_param
     if not param.HasField("shape"):
@@ -43,7 +43,7 @@ def parse_reshape(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("Flatten", in_place=False)
-def parse_flatten(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_flatten(layer: LayerParameter, op: OpBuilder) -> Edge:
     first, last = (axis_of(op.bottom.shape, axis) for axis in (layer.flatten_param.axis, layer.flatten_param.end_axis))
     if last < first:
         raise LayerError("end_axis lies before axis", field="flatten_param")
@@ -55,14 +55,14 @@ def parse_split(layer: LayerParameter, op: OpBuilder) -> Tops:
     return op.add_many("Copy", op.bottom, N=len(layer.top))
 
 
-def _axis_or_legacy(param: Any, path: str, legacy: str, x: Value) -> int:
+def _axis_or_legacy(param: Any, path: str, legacy: str, x: Edge) -> int:
     if param.HasField("axis") and param.HasField(legacy):
         raise LayerError(f"`axis` and `{legacy}` are both given", field=f"{path}.{legacy}", help="keep one")
     return axis_of(x.shape, getattr(param, legacy) if param.HasField(legacy) else param.axis)
 
 
 @parses("Concat", bottoms=(1, MANY))
-def parse_concat(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_concat(layer: LayerParameter, op: OpBuilder) -> Edge:
     if layer.top[0] == layer.bottom[0] and len(layer.bottom) > 1:
         raise cannot_run_in_place()
     axis = _axis_or_legacy(layer.concat_param, "concat_param", "concat_dim", op.bottom)
@@ -80,7 +80,7 @@ def parse_slice(layer: LayerParameter, op: OpBuilder) -> Tops:
 
 
 @parses("AutoCrop", bottoms=2, in_place=False, origin="RCF")
-def parse_auto_crop(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_auto_crop(layer: LayerParameter, op: OpBuilder) -> Edge:
     """RCF's layer, and FCN's first Crop: the part of the first bottom that lies over the second."""
     refuse_unread(layer.crop_param, "crop_param", ("axis", "offset"), "stock Caffe's Crop")
     x, like = op.bottoms
@@ -106,7 +106,7 @@ def _aligning_would_differ(layer: LayerParameter, op: OpBuilder) -> bool:
         "fcn": "at the offset that aligns the two bottoms, as in FCN's fork",
     },
 )
-def parse_crop(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_crop(layer: LayerParameter, op: OpBuilder) -> Edge:
     """Forks older than Caffe's own Crop work the offset out. Nothing in their files says so."""
     if (op.setting("dialect", "") or _aligning_would_differ(layer, op)) and op.dialect("bvlc") == "fcn":
         return parse_auto_crop(layer, op)
@@ -118,13 +118,13 @@ def parse_crop(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("Tile", in_place=False)
-def parse_tile(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_tile(layer: LayerParameter, op: OpBuilder) -> Edge:
     tiles = positive(layer.tile_param, "tile_param.tiles")
     return op.add("TileWithAxis", op.bottom, axis=axis_of(op.bottom.shape, layer.tile_param.axis), tiles=tiles)
 
 
 @parses("BatchReindex", bottoms=2, in_place=False)
-def parse_batch_reindex(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_batch_reindex(layer: LayerParameter, op: OpBuilder) -> Edge:
     return op.add("BatchReindex", *op.bottoms)
 
 
@@ -136,37 +136,37 @@ def parse_filter(layer: LayerParameter, op: OpBuilder) -> Tops:
     return [op.add("Filter", x, op.bottoms[-1]) for x in op.bottoms[:-1]]
 
 
-def _permuted(op: OpBuilder, order: list[int], field: str) -> Value:
+def _permuted(op: OpBuilder, order: list[int], field: str) -> Edge:
     if sorted(order) != list(range(op.bottom.rank)):
         raise LayerError(f"the order does not name each of the {op.bottom.rank} axes once", field=field)
     return op.add("Permute", op.bottom, order=order)
 
 
 @parses("Permute", in_place=False, origin="SSD")
-def parse_permute(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_permute(layer: LayerParameter, op: OpBuilder) -> Edge:
     """Axes that are not listed follow in their own order."""
     listed = list(layer.permute_param.order)
     return _permuted(op, listed + [axis for axis in range(op.bottom.rank) if axis not in listed], "permute_param.order")
 
 
 @parses("Transpose", in_place=False, origin="caffe_ocr")
-def parse_transpose(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_transpose(layer: LayerParameter, op: OpBuilder) -> Edge:
     return _permuted(op, list(layer.transpose_param.dim), "transpose_param.dim")
 
 
 @parses("Reverse", in_place=False, origin="caffe_ocr")
-def parse_reverse(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_reverse(layer: LayerParameter, op: OpBuilder) -> Edge:
     axes = {axis_of(op.bottom.shape, axis) for axis in layer.reverse_param.axis or [0]}
     return op.add("ReverseV2D", op.bottom, axis=sorted(axes))
 
 
 @parses("ShuffleChannel", in_place=False, origin="ShuffleNet")
-def parse_shuffle_channel(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_shuffle_channel(layer: LayerParameter, op: OpBuilder) -> Edge:
     group = positive(layer.shuffle_channel_param, "shuffle_channel_param.group")
     return op.add("ShuffleChannel", op.as_4d(op.bottom), group=group)
 
 
 @parses("Reorg", in_place=False, origin="caffe-yolov2")
-def parse_reorg(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_reorg(layer: LayerParameter, op: OpBuilder) -> Edge:
     param = layer.reorg_param
     return op.add("Reorg", op.bottom, stride=positive(param, "reorg_param.stride"), reverse=param.reverse)

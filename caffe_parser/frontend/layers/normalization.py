@@ -8,7 +8,7 @@ from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import filler_or, written_fields
 from caffe_parser.frontend.parameters import Blob
 from caffe_parser.frontend.registry import Tops, parses
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 from caffe_parser.graph.shape import axis_of
 
 
@@ -33,7 +33,7 @@ def _is_nvcaffe(layer: LayerParameter, op: OpBuilder) -> bool:
         "intel": "Intel's, which adds a gain and an offset, and applies the factor",
     },
 )
-def parse_batch_norm(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_batch_norm(layer: LayerParameter, op: OpBuilder) -> Edge:
     param, stored = layer.batch_norm_param, op.stored
     affine = param.scale_bias or param.HasField("scale_filler") or param.HasField("bias_filler") or len(stored) == 5
     dialect = op.setting("dialect", "")
@@ -95,7 +95,7 @@ def parse_bn(layer: LayerParameter, op: OpBuilder) -> Tops:
             "BNInference", op.bottom, mean, variance, op.const("factor", [1]), gain, offset, epsilon=param.eps
         )
     weights = op.weights(Blob("scale", size, param.scale_filler), Blob("shift", size, param.shift_filler))
-    x, statistics = op.as_4d(op.bottom), list[Value]()
+    x, statistics = op.as_4d(op.bottom), list[Edge]()
     if param.bn_mode == param.LEARN:
         op.note("bn_mode is LEARN, so it normalizes by each batch's own statistics, as SegNet does")
         x, *statistics = op.add_many("BatchStandardize", x, epsilon=1e-9)
@@ -103,7 +103,7 @@ def parse_bn(layer: LayerParameter, op: OpBuilder) -> Tops:
 
 
 @parses("LRN", in_place=False)
-def parse_lrn(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_lrn(layer: LayerParameter, op: OpBuilder) -> Edge:
     param = layer.lrn_param
     if param.local_size % 2 == 0:
         raise LayerError("local_size must be odd", field="lrn_param.local_size")
@@ -119,7 +119,7 @@ def parse_lrn(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("MVN")
-def parse_mvn(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_mvn(layer: LayerParameter, op: OpBuilder) -> Edge:
     param = layer.mvn_param
     return op.add(
         "MVN",
@@ -135,7 +135,7 @@ def parse_mvn(layer: LayerParameter, op: OpBuilder) -> Value:
     origin="SSD, yjxiong",
     dialects={"ssd": "an L2 norm with a learned scale", "tsn": "yjxiong's plain L2 norm over each item"},
 )
-def parse_normalize(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_normalize(layer: LayerParameter, op: OpBuilder) -> Edge:
     param = layer.norm_param
     if op.dialect("ssd" if op.stored or layer.HasField("norm_param") else "tsn") == "tsn":
         return op.add("Normalize", op.bottom, op.const("scale", [1]), eps=0.0)
@@ -153,5 +153,5 @@ def parse_normalize(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("Softmax")
-def parse_softmax(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_softmax(layer: LayerParameter, op: OpBuilder) -> Edge:
     return op.add("SoftmaxV2", op.bottom, axes=[axis_of(op.bottom.shape, layer.softmax_param.axis)])

@@ -5,7 +5,7 @@ from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import ND_FIELDS, height_and_width, positive, refuse_unread
 from caffe_parser.frontend.registry import Tops, parses
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 from caffe_parser.graph.shape import fixed, with_rank
 from caffe_parser.ops.pooling import AVERAGE, CEIL, FLOOR
 
@@ -87,7 +87,7 @@ def parse_pooling(layer: LayerParameter, op: OpBuilder) -> Tops:
 
 
 @parses("SPP", in_place=False)
-def parse_spp(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_spp(layer: LayerParameter, op: OpBuilder) -> Edge:
     height, mode = (
         positive(layer.spp_param, "spp_param.pyramid_height"),
         _mode(layer.spp_param.pool, "spp_param"),

@@ -12,7 +12,7 @@ from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import positive, written_fields
 from caffe_parser.frontend.registry import Tops, parses
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 
 _RATIOS, _SCALES = (0.5, 1.0, 2.0), (8.0, 16.0, 32.0)
 _ASCEND_CUTS = {"pre_nms_topn": 3000, "post_nms_topn": 304}
@@ -127,7 +127,7 @@ def _pooled(param: Any, path: str) -> dict[str, int]:
 
 
 @parses("ROIPooling", bottoms=2, in_place=False, origin="Fast R-CNN")
-def parse_roi_pooling(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_roi_pooling(layer: LayerParameter, op: OpBuilder) -> Edge:
     param = layer.roi_pooling_param
     if param.pad_ratio:
         raise LayerError(
@@ -147,7 +147,7 @@ def parse_roi_pooling(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("PSROIPooling", bottoms=2, in_place=False, origin="R-FCN")
-def parse_psroi_pooling(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_psroi_pooling(layer: LayerParameter, op: OpBuilder) -> Edge:
     names = ("output_dim", "group_size", "spatial_scale")
     attributes = {name: positive(layer.psroi_pooling_param, f"psroi_pooling_param.{name}") for name in names}
     return op.add("PositionSensitivePooling", *op.bottoms, **attributes)
@@ -163,7 +163,7 @@ def parse_psroi_pooling(layer: LayerParameter, op: OpBuilder) -> Value:
         "cascade": "Cascade R-CNN's one sample at each corner",
     },
 )
-def parse_roi_align(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_roi_align(layer: LayerParameter, op: OpBuilder) -> Edge:
     path, evident = "roi_align_param", "caffe2" if layer.roi_align_param.HasField("sampling_ratio") else None
     if layer.HasField("roi_pooling_param"):
         path, evident = "roi_pooling_param", "cascade"

@@ -5,7 +5,7 @@ from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import height_and_width, positive, written_fields
 from caffe_parser.frontend.registry import parses
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 
 _PATH = "upsample_param"
 _FIELDS = {
@@ -16,7 +16,7 @@ _FIELDS = {
 
 
 @parses("Interp", bottoms=(1, 2), in_place=False, origin="DeepLab, PSPNet")
-def parse_interp(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_interp(layer: LayerParameter, op: OpBuilder) -> Edge:
     """The size depends on which fields are present. Later forks take it from a second bottom."""
     param = layer.interp_param
     if param.pad_beg > 0 or param.pad_end > 0:
@@ -63,7 +63,7 @@ def parse_interp(layer: LayerParameter, op: OpBuilder) -> Value:
         "ascend": "nearest neighbour, enlarged by `stride` and multiplied by `scale`",
     },
 )
-def parse_upsample(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_upsample(layer: LayerParameter, op: OpBuilder) -> Edge:
     param = layer.upsample_param
     written = written_fields(param)
     strided = any(name.startswith("stride") for name in written)

@@ -11,17 +11,15 @@ from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import positive
 from caffe_parser.frontend.parameters import Blob
 from caffe_parser.frontend.registry import Tops, parses
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 from caffe_parser.graph.shape import at_least, fixed, mismatch, product
 
 
-def _item_size(x: Value, first_axis: int) -> int:
+def _item_size(x: Edge, first_axis: int) -> int:
     return fixed(product(at_least(x.shape, first_axis)[first_axis:]), "the size of a step's input")
 
 
-def _recurrent_bottoms(
-    layer: LayerParameter, op: OpBuilder, states: int
-) -> tuple[Value | None, Sequence[Value | None]]:
+def _recurrent_bottoms(layer: LayerParameter, op: OpBuilder, states: int) -> tuple[Edge | None, Sequence[Edge | None]]:
     """The static input, if any, and the initial states. They follow x and cont."""
     exposed = states if layer.recurrent_param.expose_hidden else 0
     rest = op.bottoms[2:]
@@ -82,7 +80,7 @@ def parse_lstm_unit(layer: LayerParameter, op: OpBuilder) -> Tops:
 
 
 @parses("Lstm", bottoms=(1, 2), in_place=False, origin="caffe_ocr")
-def parse_junhyuk_lstm(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_junhyuk_lstm(layer: LayerParameter, op: OpBuilder) -> Edge:
     """Not stock Caffe's LSTM: its blobs come in another order. For a batch, this follows the GPU code."""
     param, x, cont = layer.lstm_param, op.bottom, None
     size = positive(param, "lstm_param.num_output")
@@ -100,7 +98,7 @@ def parse_junhyuk_lstm(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("ContinuationIndicator", bottoms=(0, 1), origin="crnn.caffe")
-def parse_continuation_indicator(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_continuation_indicator(layer: LayerParameter, op: OpBuilder) -> Edge:
     steps, batch = (
         positive(layer.continuation_indicator_param, f"continuation_indicator_param.{name}")
         for name in ("time_step", "batch_size")
@@ -111,5 +109,5 @@ def parse_continuation_indicator(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("ReverseTime", bottoms=2, in_place=False, origin="caffe_ocr")
-def parse_reverse_time(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_reverse_time(layer: LayerParameter, op: OpBuilder) -> Edge:
     return op.add("ReverseTime", *op.bottoms, copy_remaining=layer.reverse_time_param.copy_remaining)

@@ -6,14 +6,14 @@ from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.convolution import convolution_weights
 from caffe_parser.frontend.layers.fields import ND_FIELDS, positive, refuse_unread, written_fields
 from caffe_parser.frontend.registry import parses
-from caffe_parser.graph import Ints, Value
+from caffe_parser.graph import Edge, Ints
 from caffe_parser.graph.shape import at_least, fixed
 from caffe_parser.ops.pooling import AVERAGE, MAX
 
 _CONVOLUTION, _POOLING = "convolution_param", "pooling_param"
 
 
-def _window(param: ConvolutionParameter | PoolingParameter, path: str, x: Value) -> list[Ints]:
+def _window(param: ConvolutionParameter | PoolingParameter, path: str, x: Edge) -> list[Ints]:
     """The kernel, the stride and the padding, each with a value for every spatial axis."""
     count, window = len(at_least(x.shape, 4)) - 2, []
     for name, least in zip(ND_FIELDS, (1, 1, 0), strict=True):
@@ -27,7 +27,7 @@ def _window(param: ConvolutionParameter | PoolingParameter, path: str, x: Value)
 
 
 @parses("NdConvolution", in_place=False, origin="video-caffe")
-def parse_nd_convolution(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_nd_convolution(layer: LayerParameter, op: OpBuilder) -> Edge:
     """video-caffe's layer: a Convolution whose window is written in fields of its own."""
     param = layer.convolution_param
     read = {*ND_FIELDS, "num_output", "group", "bias_term", "weight_filler", "bias_filler", "engine"}
@@ -50,7 +50,7 @@ def parse_nd_convolution(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("NdPooling", in_place=False, origin="video-caffe")
-def parse_nd_pooling(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_nd_pooling(layer: LayerParameter, op: OpBuilder) -> Edge:
     """video-caffe's layer. Sizes round up as in Pooling, but each axis looks only at its own padding."""
     param = layer.pooling_param
     refuse_unread(param, _POOLING, written_fields(param) - {*ND_FIELDS, "pool", "engine"}, "Pooling")

@@ -13,7 +13,7 @@ from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import OpBuilder
 from caffe_parser.frontend.layers.fields import positive
 from caffe_parser.frontend.registry import MANY, parses
-from caffe_parser.graph import Value
+from caffe_parser.graph import Edge
 from caffe_parser.graph.shape import fixed, with_rank
 
 _V2, _V3 = "yolo_detection_output_param", "yolov3_detection_output_param"
@@ -34,7 +34,7 @@ def _anchor(param: _Parameter, path: str, index: int) -> Sequence[float]:
     return size
 
 
-def _detections(op: OpBuilder, param: _Parameter, path: str, anchors: Sequence[float], floor: float) -> Value:
+def _detections(op: OpBuilder, param: _Parameter, path: str, anchors: Sequence[float], floor: float) -> Edge:
     if not 0 < param.nms_threshold < 1:
         help = "give the overlap at which one box suppresses another, such as 0.45"
         raise LayerError("nms_threshold must lie between 0 and 1", field=f"{path}.nms_threshold", help=help)
@@ -54,7 +54,7 @@ def _detections(op: OpBuilder, param: _Parameter, path: str, anchors: Sequence[f
 
 
 @parses("YoloDetectionOutput", bottoms=(1, 2), in_place=False, origin="MobileNet-YOLO")
-def parse_yolo_detection_output(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_yolo_detection_output(layer: LayerParameter, op: OpBuilder) -> Edge:
     """MobileNet-YOLO's layer for YOLOv2. The anchors are in cells, and a second map has the same ones."""
     param = layer.yolo_detection_output_param
     for x in op.bottoms:
@@ -67,7 +67,7 @@ def parse_yolo_detection_output(layer: LayerParameter, op: OpBuilder) -> Value:
 
 
 @parses("Yolov3DetectionOutput", bottoms=(1, MANY), in_place=False, origin="MobileNet-YOLO")
-def parse_yolov3_detection_output(layer: LayerParameter, op: OpBuilder) -> Value:
+def parse_yolov3_detection_output(layer: LayerParameter, op: OpBuilder) -> Edge:
     """MobileNet-YOLO's layer for YOLOv3. `mask` picks each map's anchors, and `anchors_scale` is its stride.
 
     The fork lists a box once for each class that passes, but the best of those suppresses the others.

@@ -1,0 +1,15 @@
+"""Our ops in GE's, a file per family. An op with no mapper is refused."""
+
+from caffe_parser.targets.air.mappers import (  # noqa: F401 - importing registers them
+    activation,
+    arithmetic,
+    convolution,
+    dense,
+    detection,
+    layout,
+    normalization,
+    pooling,
+    resize,
+    sequence,
+    unchanged,
+)

@@ -1,0 +1,57 @@
+"""Convolutions. GE's are 2-D, so one of fewer axes gains axes of size 1."""
+
+import math
+
+import numpy as np
+
+from caffe_parser.graph import Array, Edge, Ints, Tensor
+from caffe_parser.targets.air.builder import AirBuilder
+from caffe_parser.targets.air.registry import at_most, known, maps
+
+_STRIDE, _EXTENT = 63, 255
+
+
+@maps("Conv2D", "ConvND", "Deconvolution", "DeconvolutionND")
+def convolution(
+    g: AirBuilder,
+    x: Edge,
+    filter: Edge,
+    bias: Edge | None,
+    *,
+    strides: Ints,
+    pads: Ints,
+    dilations: Ints,
+    groups: int,
+) -> Edge:
+    count, is_up = x.rank - 2, g.source.type.startswith("Deconvolution")
+    strides, dilations = ((*values[len(values) - count :], 1, 1)[:2] for values in (strides, dilations))
+    pads, filter = (*pads, 0, 0, 0, 0)[:4], g.with_rank(filter, 4)
+    at_most(_STRIDE, "the stride", *strides)
+    for what, values in (("kernel", known(filter.shape[2:], "the kernel")), ("padding", pads), ("dilation", dilations)):
+        at_most(_EXTENT, f"the {what}", *values)
+    y = g.op(
+        "Deconvolution" if is_up else "Conv2D",
+        g.with_rank(x, 4),
+        filter,
+        bias,
+        out=(*g.shape, 1, 1)[:4],
+        strides=strides if is_up else (1, 1, *strides),
+        pads=pads,
+        dilations=(1, 1, *dilations),
+        groups=groups,
+        data_format="NCHW",
+    )
+    return g.with_rank(y, x.rank)
+
+
+@maps("Im2col")
+def im2col(g: AirBuilder, x: Edge, *, kernel: Ints, strides: Ints, pads: Ints, dilations: Ints) -> Edge:
+    """A convolution of each channel alone, whose filters each pick one place in the window."""
+    (channels,), places = known(x.shape[1:2], "the number of channels"), math.prod(kernel)
+
+    def read(start: int, stop: int) -> Array:
+        filters, spots = np.divmod(np.arange(start, stop), places)
+        return np.asarray(filters % places == spots, np.float32)
+
+    picks = g.const(Tensor((channels * places, 1, *kernel), np.dtype(np.float32), read))
+    return convolution(g, x, picks, None, strides=strides, pads=pads, dilations=dilations, groups=channels)

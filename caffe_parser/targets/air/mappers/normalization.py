@@ -1,0 +1,52 @@
+"""Normalizations. GE's take four axes."""
+
+from typing import Any
+
+from caffe_parser.graph import Edge, Tensor
+from caffe_parser.ops.arithmetic import MEAN, PRODUCT
+from caffe_parser.ops.pooling import AVERAGE
+from caffe_parser.targets.air.builder import AirBuilder
+from caffe_parser.targets.air.mappers.pooling import pool
+from caffe_parser.targets.air.registry import at_most, known, maps
+
+_DEPTH_RADIUS = 48
+
+
+@maps("BNInference")
+def bn_inference(
+    g: AirBuilder, x: Edge, mean: Edge, variance: Edge, momentum: Edge, *affine: Edge | None, epsilon: float
+) -> Edge:
+    if momentum.constant and not momentum.constant.numpy().any():  # Caffe zeroes both; GE does not say
+        zeros = Tensor.full(known(mean.shape, "the number of channels"), 0)
+        mean, variance, momentum = g.const(zeros), g.const(zeros), g.const([1])
+    inputs = (g.with_rank(x, 4), mean, variance, momentum, *affine)
+    return g.with_rank(g.op("BNInference", *inputs, epsilon=epsilon, use_global_stats=True, mode=1), x.rank)
+
+
+@maps("BatchStandardize")
+def batch_standardize(g: AirBuilder, x: Edge, *, epsilon: float) -> list[Edge]:
+    def channel_mean(values: Edge) -> Edge:
+        channels_first = g.permute(values, 1, 0, *range(2, x.rank))
+        return g.op("Reduction", channels_first, out=x.shape[1:2], operation=MEAN, axis=1, coeff=1.0)
+
+    mean = channel_mean(x)
+    centred = g.bias(x, g.power(mean, scale=-1.0), 1)
+    variance = channel_mean(g.power(centred, 2.0))
+    statistics = [g.reshape(statistic, g.shapes[1]) for statistic in (mean, variance)]
+    return [g.scale(centred, g.power(variance, -0.5, shift=epsilon), 1), *statistics]
+
+
+@maps("LRN")
+def lrn(g: AirBuilder, x: Edge, *, depth_radius: int, bias: float, alpha: float, beta: float, norm_region: str) -> Edge:
+    """GE's kernel works only across channels."""
+    if norm_region == "ACROSS_CHANNELS":
+        at_most(2 * _DEPTH_RADIUS + 1, "local_size", 2 * depth_radius + 1)
+        return g.op("LRN", x, depth_radius=depth_radius, bias=bias, alpha=alpha, beta=beta, norm_region=norm_region)
+    size = 2 * depth_radius + 1
+    mean_square = pool(g, g.power(x, 2.0), x.shape, AVERAGE, (size, size), (1, 1), (depth_radius, depth_radius))
+    return g.eltwise(PRODUCT, x, g.power(mean_square, -beta, scale=alpha * size, shift=1.0))
+
+
+@maps("Normalize")
+def normalize(g: AirBuilder, x1: Edge, x2: Edge, **attrs: Any) -> Edge:
+    return g.with_rank(g.op("Normalize", g.with_rank(x1, 4), x2, **attrs), x1.rank)

@@ -1,0 +1,77 @@
+"""Pooling. GE rounds, clips and averages as Caffe does, but limits the window."""
+
+import math
+from typing import Any, NamedTuple
+
+from caffe_parser.graph import Dim, Edge, Ints, Shape
+from caffe_parser.ops.pooling import CEIL
+from caffe_parser.targets.air.builder import AirBuilder
+from caffe_parser.targets.air.registry import at_most, known, maps, refusal
+
+_AREA, _STRIDE = 255, 63
+
+
+class _Slide(NamedTuple):
+    """How the window moves along one axis."""
+
+    window: int = 1
+    stride: int = 1
+    pad: int = 0
+
+
+@maps("Pooling")
+def pooling(
+    g: AirBuilder, x: Edge, *, mode: int, global_pooling: bool, window: Ints, stride: Ints, pad: Ints, ceil_mode: int
+) -> Edge:
+    if global_pooling:
+        return _pool_whole_map(g, x, mode)
+    if ceil_mode == CEIL and not any(pad):
+        for size, count, extent, step in zip(x.shape[2:], g.shape[2:], window, stride, strict=True):
+            if step > extent:
+                size, count = known((size, count), "the map's size")
+                if (count - 1) * step >= size:
+                    raise refusal("its last window lies outside the map, where GE's result is undefined")
+    return pool(g, x, g.shape, mode, window, stride, pad[::2], ceil_mode)
+
+
+@maps("SpatialPyramid")
+def spatial_pyramid(g: AirBuilder, x: Edge, *, pyramid_height: int, mode: int) -> Edge:
+    """GE's own SPP takes fewer sizes, and gives another shape."""
+    sizes, levels = known(x.shape[2:], "the map's size"), []
+    for bins in (2**level for level in range(pyramid_height)):
+        window = tuple(math.ceil(size / bins) for size in sizes)
+        pad = tuple((-size % bins + 1) // 2 for size in sizes)
+        levels.append(g.flatten(pool(g, x, (*x.shape[:2], bins, bins), mode, window, window, pad), 1))
+    return g.concat(levels, 1, g.shape)
+
+
+def pool(
+    g: AirBuilder, x: Edge, out: Shape, mode: int, window: Ints, stride: Ints, pad: Ints, ceil_mode: int = CEIL
+) -> Edge:
+    """`pad` has one value for each axis."""
+
+    def emit(x: Edge, out: Shape, down: _Slide, across: _Slide) -> Edge:
+        window, stride, (top, left) = zip(down, across, strict=True)
+        geometry: dict[str, Any] = {"window": window, "stride": stride, "pad": (top, top, left, left)}
+        return g.op("Pooling", x, out=out, mode=mode, global_pooling=False, ceil_mode=ceil_mode, **geometry)
+
+    down, across = map(_fitted, map(_Slide, window, stride, pad), x.shape[2:])
+    if (down, across) == tuple((size, 1, 0) for size in x.shape[2:]):
+        return _pool_whole_map(g, x, mode)
+    at_most(_STRIDE, "the stride", down.stride, across.stride)
+    at_most(_AREA, "the kernel", down.window, across.window)
+    if down.window * across.window <= _AREA:
+        return emit(x, out, down, across)
+    # A maximum splits by axis, and so does a mean, since its divisor is a height times a width.
+    if bool(down.pad) != bool(across.pad) and (down.stride > down.window or across.stride > across.window):
+        at_most(_AREA, "the kernel's area", down.window * across.window)  # one axis's padding clips the other
+    return emit(emit(x, (*out[:3], x.shape[3]), down, _Slide()), out, _Slide(), across)
+
+
+def _fitted(slide: _Slide, size: Dim) -> _Slide:
+    """A window that covers the axis need be no larger, and does not move."""
+    return _Slide(size) if isinstance(size, int) and size <= slide.window and not slide.pad else slide
+
+
+def _pool_whole_map(g: AirBuilder, x: Edge, mode: int) -> Edge:
+    return g.op("Pooling", x, out=(*x.shape[:2], 1, 1), mode=mode, global_pooling=True)

@@ -1,0 +1,149 @@
+"""Any compute graph as GE's messages, op for op. A tensor is described, but its values are left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from caffe_parser._generated import ge_ir_pb2 as ge
+from caffe_parser.graph import ComputeGraph, Edge, Floats, Node, Tensor, TensorDesc
+from caffe_parser.graph.definition import OpDefinition, definitions
+from caffe_parser.version import __version__
+
+OPTIONAL_INPUTS = "_opt_input"  # a node that has this attribute overrides its definition
+
+_DATA_TYPES = {"float32": ge.DT_FLOAT, "float16": ge.DT_FLOAT16, "int32": ge.DT_INT32, "int64": ge.DT_INT64}
+_UNKNOWN_SIZE, _UNKNOWN_RANK = -1, -2
+_INT64 = range(-(2**63), 2**63)
+_List = ge.AttrDef.ListValue
+
+
+class TypeCode(IntEnum):
+    """A type in an attribute. GE numbers these otherwise than the types of its descs."""
+
+    FLOAT32 = 0
+    INT32 = 3
+
+
+def model_def(graph: ComputeGraph) -> ge.ModelDef:
+    model = model_head(graph)
+    model.graph.append(graph_head(graph))
+    model.graph[0].op.extend(op_defs(graph))
+    return model
+
+
+def model_head(graph: ComputeGraph) -> ge.ModelDef:
+    """The model without its graph."""
+    metadata = {"version": __version__, **graph.metadata}
+    return ge.ModelDef(name=graph.name, attr=_attributes({f"caffe_parser.{k}": v for k, v in metadata.items()}))
+
+
+def graph_head(graph: ComputeGraph) -> ge.GraphDef:
+    """The graph without its ops."""
+    links = _links(graph.nodes)
+    inputs, outputs = ([links[value] for value in values.values()] for values in (graph.inputs, graph.outputs))
+    return ge.GraphDef(name=graph.name, input=inputs, output=outputs)
+
+
+def op_defs(graph: ComputeGraph) -> Iterator[ge.OpDef]:
+    """An op for each node, in their order."""
+    links, known = _links(graph.nodes), {definition.type: definition for definition in definitions()}
+    return (_op_def(node, links, known.get(node.type)) for node in graph.nodes)
+
+
+def _op_def(node: Node, links: Mapping[Edge, str], definition: OpDefinition | None) -> ge.OpDef:
+    # GE's Data has an input that nothing feeds, and atc reads the shape from that one.
+    descs = {"x": node.output.desc} if node.type == "Data" else node.desc.inputs
+    optional = [port.name for port in definition.inputs if port.optional] if definition else []
+    float_lists = [name for name, (kind, _) in definition.attributes.items() if kind == Floats] if definition else []
+    attrs = {
+        **_port_names("input", descs),
+        **_port_names("output", node.outputs),
+        **({OPTIONAL_INPUTS: optional} if optional else {}),
+        **node.attrs,
+    }
+    return ge.OpDef(
+        name=node.name,
+        type=node.type,
+        input=[links[value] if (value := node.inputs.get(port)) else "" for port in descs],
+        attr={name: _attribute(value, name in float_lists) for name, value in attrs.items()},
+        has_out_attr=True,
+        input_desc=map(_descriptor, descs.values()),
+        output_desc=(_descriptor(value.desc) for value in node.outputs.values()),
+    )
+
+
+def _links(nodes: Iterable[Node]) -> dict[Edge, str]:
+    return {value: f"{node.name}:{index}" for node in nodes for index, value in enumerate(node.outputs.values())}
+
+
+def _port_names(side: str, ports: Iterable[str]) -> dict[str, Any]:
+    names = list(ports)
+    return {f"_{side}_name_key": names, f"_{side}_name_value": range(len(names))} if names else {}
+
+
+def _descriptor(desc: TensorDesc | None) -> ge.TensorDescriptor:
+    if desc is None:
+        return ge.TensorDescriptor(dtype=ge.DT_UNDEFINED, layout="FORMAT_RESERVED", device_type="NPU")
+    dims = [_UNKNOWN_RANK] if desc.shape is None else [d if isinstance(d, int) else _UNKNOWN_SIZE for d in desc.shape]
+    dtype = _DATA_TYPES.get(desc.dtype, ge.DT_UNDEFINED)
+    origin = {
+        "origin_format": desc.format,
+        "origin_shape": dims,
+        "origin_shape_initialized": True,
+        "origin_data_type": ge.DataType.Name(dtype),
+    }
+    return ge.TensorDescriptor(
+        dtype=dtype,
+        shape=ge.ShapeDef(dim=dims),
+        layout=desc.format,
+        attr=_attributes(origin),
+        has_out_attr=True,
+        device_type="NPU",
+    )
+
+
+def _attributes(values: Mapping[str, Any]) -> dict[str, ge.AttrDef]:
+    return {name: _attribute(value) for name, value in values.items()}
+
+
+def _attribute(value: Any, is_float_list: bool = False) -> ge.AttrDef:
+    """What GE has no type for, as a plugin's op may hold, is shown as text."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, bool):
+        return ge.AttrDef(b=value)
+    if isinstance(value, TypeCode):
+        return ge.AttrDef(dt=value)
+    if _is_int64(value):
+        return ge.AttrDef(i=value)
+    if isinstance(value, float):
+        return ge.AttrDef(f=value)
+    if isinstance(value, Tensor):
+        return ge.AttrDef(t=ge.TensorDef(desc=_descriptor(TensorDesc(value.shape, value.dtype.name))))
+    if isinstance(value, Mapping):
+        return ge.AttrDef(func=ge.NamedAttrs(attr={str(key): _attribute(item) for key, item in value.items()}))
+    if isinstance(value, tuple | list | range):
+        return ge.AttrDef(list=_list(list(value), is_float_list))
+    return ge.AttrDef(s=_text(value))
+
+
+def _list(items: list[Any], is_float_list: bool) -> ge.AttrDef.ListValue:
+    if items and all(isinstance(item, bool) for item in items):
+        return _List(b=items, val_type=_List.VT_LIST_BOOL)
+    if all(map(_is_int64, items)) and not is_float_list:
+        return _List(i=map(int, items), val_type=_List.VT_LIST_INT)
+    if all(isinstance(item, float) or _is_int64(item) for item in items):
+        return _List(f=items, val_type=_List.VT_LIST_FLOAT)
+    return _List(s=map(_text, items), val_type=_List.VT_LIST_STRING)
+
+
+def _is_int64(value: Any) -> bool:
+    return isinstance(value, int) and int(value) in _INT64
+
+
+def _text(value: Any) -> bytes:
+    return value if isinstance(value, bytes) else str(value).encode(errors="backslashreplace")

@@ -1,0 +1,46 @@
+"""The mappers from our ops to GE's, and how one declines."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from caffe_parser.diagnostics import LayerError
+from caffe_parser.graph import Edge
+from caffe_parser.graph.shape import Shape, static
+
+Mapper = Callable[..., Edge | Sequence[Edge]]
+Map = TypeVar("Map", bound=Mapper)
+
+MAPPERS: dict[str, Mapper] = {}
+
+_USE_ONNX = "convert to ONNX, which atc also takes"
+
+
+def maps(*op_types: str) -> Callable[[Map], Map]:
+    """Register `map(g, *inputs, **attributes)`, which returns values with Caffe's shapes and numbers."""
+
+    def register(mapper: Map) -> Map:
+        for op_type in op_types:
+            if op_type in MAPPERS:
+                raise ValueError(f"the op `{op_type}` already has an AIR mapper")
+            MAPPERS[op_type] = mapper
+        return mapper
+
+    return register
+
+
+def refusal(reason: str) -> LayerError:
+    help = f"{_USE_ONNX}, or end the net earlier with --outputs"
+    return LayerError(f"AIR cannot hold this layer: {reason}", code="air-unsupported", help=help)
+
+
+def known(shape: Shape, what: str) -> tuple[int, ...]:
+    """Sizes that a mapper cannot do without."""
+    if (sizes := static(shape)) is None:
+        help = f"give numbers in --input-shape, or {_USE_ONNX}"
+        raise LayerError(f"AIR cannot hold this layer unless {what} is static", code="air-dynamic", help=help)
+    return sizes
+
+
+def at_most(limit: int, what: str, *values: int) -> None:
+    if max(values) > limit:
+        raise refusal(f"{what} is {max(values)}, and GE's limit is {limit}")

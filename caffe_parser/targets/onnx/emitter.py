@@ -1,0 +1,141 @@
+"""The list of ONNX nodes being made. Arithmetic on constants is done here, and emits nothing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+from onnx import helper
+
+from caffe_parser import limits
+from caffe_parser.diagnostics import LayerError
+from caffe_parser.graph import Array, Shape, Tensor
+from caffe_parser.targets.onnx.value import BOOL, FLOAT, HALF, INT, OnnxValue, Operand
+
+# Ops that came after opset 7. Those whose form changed have a method in the builder.
+_FIRST_OPSET = {
+    "Expand": 8,
+    **dict.fromkeys(("ConstantOfShape", "NonZero", "Sign", "Where"), 9),
+    **dict.fromkeys(("NonMaxSuppression", "Resize", "ReverseSequence", "RoiAlign"), 10),
+    **dict.fromkeys(("CumSum", "GatherElements", "Range", "ScatterElements"), 11),
+}
+_RESULT_TYPES = {
+    **dict.fromkeys(("Equal", "Greater", "Less"), BOOL),
+    **dict.fromkeys(("ArgMax", "NonMaxSuppression", "NonZero", "Shape"), INT),
+}
+_FOLDS: dict[str, Callable[..., Array]] = {
+    "Add": np.add,
+    "Sub": np.subtract,
+    "Mul": np.multiply,
+    "Div": lambda a, b: a // b if a.dtype == INT else a / b,
+    "Max": np.maximum,
+    "Min": np.minimum,
+}
+_SMALL = 64  # elements in a constant that is worth looking for among the earlier ones
+
+
+class OpsetTooLow(Exception):
+    pass
+
+
+class NeedsFullPrecision(Exception):
+    """A constant does not fit in float16."""
+
+
+@dataclass(frozen=True)
+class OnnxNode:
+    op_type: str
+    scope: str  # the name of the op that it comes from
+    inputs: Sequence[OnnxValue | None]
+    outputs: Sequence[OnnxValue]
+    attributes: dict[str, Any]
+    domain: str = ""
+
+
+class Emitter:
+    def __init__(self, opset: int) -> None:
+        self.opset = opset
+        self.emitted: list[OnnxNode] = []
+        self.output_shapes: Sequence[Shape] = ()  # of the op being mapped
+        self.scope = ""  # the name of the op being mapped
+        self._small: dict[tuple[object, ...], OnnxValue] = {}
+        self._casts: dict[tuple[OnnxValue, np.dtype[Any]], OnnxValue] = {}
+
+    def begin(self, name: str, output_shapes: Sequence[Shape] = ()) -> None:
+        """What follows is named after this op of the compute graph."""
+        self.scope, self.output_shapes = name, output_shapes
+
+    def need(self, opset: int) -> None:
+        """Say that what follows does not exist before `opset`."""
+        if self.opset < opset:
+            raise OpsetTooLow
+
+    def node(self, op_type: str, /, *inputs: Operand | None, **attributes: Any) -> OnnxValue:
+        """A node with one output. A number among the inputs takes the type of the data."""
+        data = [value for value in inputs[op_type == "Where" :] if isinstance(value, OnnxValue)]
+        dtype = data[0].dtype if data else FLOAT
+        values = [x if x is None or isinstance(x, OnnxValue) else self.const(x, dtype) for x in inputs]
+        tensors = [value.constant for value in values if value and value.constant]
+        if op_type in _FOLDS and len(tensors) == len(values) == 2:
+            self.reserve(math.prod(np.broadcast_shapes(*(tensor.shape for tensor in tensors))))
+            with np.errstate(all="ignore"):
+                return self.const(_FOLDS[op_type](*(tensor.numpy() for tensor in tensors)), dtype)
+        return self.nodes(op_type, values, [_RESULT_TYPES.get(op_type, dtype)], **attributes)[0]
+
+    def nodes(
+        self,
+        op_type: str,
+        inputs: Sequence[OnnxValue | None],
+        dtypes: Sequence[np.dtype[Any]],
+        /,
+        **attributes: Any,
+    ) -> list[OnnxValue]:
+        """A node with an output for each of `dtypes`."""
+        self.need(_FIRST_OPSET.get(op_type, 0))
+        outputs = [OnnxValue(self, dtype, f"{self.scope}/{op_type}") for dtype in dtypes]
+        self.emitted.append(OnnxNode(op_type, self.scope, inputs, outputs, attributes))
+        return outputs
+
+    def const(self, values: ArrayLike | Tensor, dtype: DTypeLike = FLOAT, name: str = "") -> OnnxValue:
+        if dtype == HALF:
+            return self.cast(self.const(values, FLOAT, name), HALF)
+        tensor = values if isinstance(values, Tensor) else Tensor.of(values, dtype)
+        value = OnnxValue(self, tensor.dtype, name or f"{self.scope}/const", tensor.shape, tensor)
+        if isinstance(values, Tensor) or tensor.size > _SMALL:
+            return value
+        return self._small.setdefault((tensor.dtype, tensor.shape, tensor.numpy().tobytes()), value)
+
+    def ints(self, values: ArrayLike) -> OnnxValue:
+        return self.const(values, INT)
+
+    def reserve(self, elements: int) -> None:
+        """Call before computing a constant in memory."""
+        if elements > limits.FOLDED_ELEMENTS:
+            message = f"a constant of {elements:,} values is past the limit of {limits.FOLDED_ELEMENTS:,}"
+            raise LayerError(message, code="too-large", help="use a smaller input, or a dynamic size")
+
+    def cast(self, x: Operand, dtype: np.dtype[Any]) -> OnnxValue:
+        if not isinstance(x, OnnxValue):
+            return self.const(x, dtype)
+        if x.dtype == dtype:
+            return x
+        if (x, dtype) not in self._casts:
+            if x.constant is None:
+                (result,) = self.nodes("Cast", [x], [dtype], to=helper.np_dtype_to_tensor_dtype(dtype))
+            elif dtype == HALF and not _fits_half(x.constant):
+                raise NeedsFullPrecision
+            else:
+                result = OnnxValue(self, dtype, x.name, constant=x.constant.astype(dtype))
+            result.known_shape = x.known_shape
+            self._casts[x, dtype] = result
+        return self._casts[x, dtype]
+
+
+def _fits_half(tensor: Tensor) -> bool:
+    """Whether the largest value is neither infinite in float16 nor, unless it is 0, lost below its range."""
+    largest = max(max(block.max(), -block.min()) for block in tensor.blocks())
+    return bool(largest == 0 or np.finfo(HALF).tiny / 16 <= largest <= np.finfo(HALF).max)

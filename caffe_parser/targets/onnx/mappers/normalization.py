@@ -1,0 +1,95 @@
+"""Normalizations. Their sums and variances stay in float32."""
+
+from typing import Any
+
+from caffe_parser.diagnostics import LayerError
+from caffe_parser.graph import Ints, Tensor
+from caffe_parser.targets.onnx.builder import OnnxBuilder
+from caffe_parser.targets.onnx.mappers.pooling import padded_average
+from caffe_parser.targets.onnx.registry import maps
+from caffe_parser.targets.onnx.value import OnnxValue
+
+
+@maps("BNInference")
+def bn_inference(
+    g: OnnxBuilder,
+    x: OnnxValue,
+    mean: OnnxValue,
+    variance: OnnxValue,
+    momentum: OnnxValue,
+    scale: OnnxValue | None,
+    offset: OnnxValue | None,
+    *,
+    epsilon: float,
+) -> OnnxValue:
+    if momentum.constant is None or mean.constant is None:
+        raise LayerError("the statistics must be constants", code="unsupported")
+    factor = momentum.constant.numpy().item()
+    share = 1 / factor if factor else 0.0
+    scale, offset = (
+        given or g.const(Tensor.full(mean.constant.shape, default)) for given, default in ((scale, 1), (offset, 0))
+    )
+    return g.node("BatchNormalization", x, scale, offset, mean * share, variance * share, epsilon=epsilon)
+
+
+@maps("BatchStandardize")
+def batch_standardize(g: OnnxBuilder, x: OnnxValue, *, epsilon: float) -> list[OnnxValue]:
+    axes = [0, *range(2, x.rank)]
+    mean = g.reduce("ReduceMean", x, axes)
+    centred = x - mean
+    variance = g.reduce("ReduceMean", centred * centred, axes)
+    return [centred / g.node("Sqrt", variance + epsilon), mean, variance]
+
+
+@maps("LRN")
+def lrn(
+    g: OnnxBuilder,
+    x: OnnxValue,
+    *,
+    depth_radius: int,
+    bias: float,
+    alpha: float,
+    beta: float,
+    norm_region: str,
+) -> OnnxValue:
+    size, across = 2 * depth_radius + 1, norm_region == "ACROSS_CHANNELS"
+    if across and alpha > 0 and beta > 0:  # ONNX Runtime takes no others
+        return g.node("LRN", x, size=size, alpha=alpha * size, beta=beta, bias=bias)
+    if across:
+        planes = padded_average(
+            g, g.reshape(x * x, [0, 1, g.size(x, 1), -1]), 1, (size, 1), (1, 1), (depth_radius, 0) * 2
+        )
+        mean = g.reshape(planes, g.sizes(x))
+    else:
+        mean = padded_average(g, x * x, x.shape[1], (size, size), (1, 1), (depth_radius,) * 4)
+    return x * g.node("Pow", mean * (alpha * size) + bias, -beta)
+
+
+@maps("MVN")
+def mvn(g: OnnxBuilder, x: OnnxValue, *, normalize_variance: bool, across_channels: bool, eps: float) -> OnnxValue:
+    axes = [1, 2, 3] if across_channels else [2, 3]
+    centred = x - g.reduce("ReduceMean", x, axes)
+    if not normalize_variance:
+        return centred
+    return centred / (g.node("Sqrt", g.reduce("ReduceMean", centred * centred, axes)) + eps)
+
+
+@maps("Normalize")
+def normalize(g: OnnxBuilder, x1: OnnxValue, x2: OnnxValue, *, across_spatial: bool, eps: float, **_: Any) -> OnnxValue:
+    squares = g.reduce("ReduceSum", x1 * x1, range(1, x1.rank) if across_spatial else [1])
+    return x1 / g.node("Sqrt", squares + eps) * g.unsqueeze(x2, *range(1, x1.rank - 1))
+
+
+@maps("SoftmaxV2", since=13)
+def softmax(g: OnnxBuilder, x: OnnxValue, *, axes: Ints) -> OnnxValue:
+    return g.node("Softmax", x, axis=axes[0])
+
+
+@maps("SoftmaxV2")
+def softmax_on_last_axis(g: OnnxBuilder, x: OnnxValue, *, axes: Ints) -> OnnxValue:
+    """Before opset 13, ONNX normalizes over the axis and all later ones together."""
+    axis, last = axes[0], x.rank - 1
+    if all(size == 1 for size in x.shape[axis + 1 :]):
+        return g.node("Softmax", x, axis=axis)
+    swap = [{axis: last, last: axis}.get(index, index) for index in range(x.rank)]  # which undoes itself
+    return g.transpose(g.node("Softmax", g.transpose(x, *swap), axis=last), *swap)
