@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
@@ -58,10 +58,10 @@ class Client:
     def capabilities(self) -> pb.Capabilities:
         return self._retrying(self._ask_capabilities)
 
-    def compile(self, job: pb.Job, files: Sequence[Path], offer: pb.Capabilities, result: BinaryIO) -> pb.Result:
-        """Send `files` as `job`, and write what comes back to `result`."""
-        job = pb.Job(format=job.format, ascend=job.ascend, files=map(_described, files))
-        return self._retrying(lambda: self._attempt(_Exchange(job, files, offer, result, self._watch)))
+    def compile(self, job: pb.Job, files: Mapping[str, Path], offer: pb.Capabilities, result: BinaryIO) -> pb.Result:
+        """Send `job` with `files`, which holds each one's path by its name. Write what comes back to `result`."""
+        job = pb.Job(format=job.format, ascend=job.ascend, files=map(_described, files, files.values()))
+        return self._retrying(lambda: self._attempt(_Exchange(job, [*files.values()], offer, result, self._watch)))
 
     def _ask_capabilities(self) -> pb.Capabilities:
         with self._connection() as stub:
@@ -155,9 +155,9 @@ class Client:
         return Diagnostic("server-unreachable", f"cannot reach a server at {server}", help=help, notes=notes)
 
 
-def _described(path: Path) -> pb.File:
+def _described(name: str, path: Path) -> pb.File:
     with reading(path):
-        return pb.File(name=path.name, size=path.stat().st_size)
+        return pb.File(name=name, size=path.stat().st_size)
 
 
 class _Exchange:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -14,6 +16,7 @@ from caffe_parser.backends.air.names import fit, input_names, op_names
 from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.output import check_target, writing
+from caffe_parser.output.scratch import descriptor_path, remove_abandoned, scratch_folder
 from caffe_parser.service.aipp import read_aipp
 from caffe_parser.service.client import Client
 from caffe_parser.service.events import Event, Watcher
@@ -64,16 +67,10 @@ def compile(
         check_inputs(job.ascend)
     with (
         writing(output, [*graph.sources, *chosen.files()]) as target,
-        tempfile.TemporaryDirectory(prefix="caffe-parser-") as folder,
+        _converted(graph, f"model.{chosen.format}", save_options, tell) as (converted, files),
     ):
-        converted = save(
-            graph,
-            Path(folder, f"model.{chosen.format}"),
-            progress=lambda done, total: tell(Event("converting", done=done, total=total)),
-            **save_options,
-        )
         try:
-            result = client.compile(job, converted.files, offer, target.file)
+            result = client.compile(job, files, offer, target.file)
         except ConversionError as error:
             renamed = op_names(graph)[0] if job.format == pb.FORMAT_AIR else {}
             places = {renamed.get(node, node.name): node.place for node in graph.nodes}
@@ -86,6 +83,22 @@ def compile(
         format=f"built by {compiler} on {chosen.server} from {converted.format}",
         notes=[*converted.notes, *result.notes],
     )
+
+
+@contextmanager
+def _converted(
+    graph: ComputeGraph, name: str, options: Mapping[str, Any], tell: Watcher
+) -> Iterator[tuple[Summary, dict[str, Path]]]:
+    """The model to upload, in the temporary folder: its summary, and each file's path by its name."""
+    home = Path(tempfile.gettempdir())
+    remove_abandoned(home)
+    with ExitStack() as scratch, ExitStack() as opened:
+        path = scratch.enter_context(scratch_folder(home)) / name
+        summary = save(graph, path, progress=lambda done, total: tell(Event("converting", "", done, total)), **options)
+        files = {file.name: descriptor_path(opened.enter_context(file.open("rb"))) or file for file in summary.files}
+        if files[name] != path:  # they can do without names, so a kill during the long wait will leave nothing
+            scratch.close()
+        yield summary, files
 
 
 def _job(options: CompileOptions) -> pb.Job:

@@ -73,7 +73,7 @@ def _upload(file: Path, address: str, server_pid: int) -> list[float]:
     client = Client(CompileOptions.read({"server": address, "retries": 0}), watch)
     offer, before = client.capabilities(), clocks()
     with suppress(_Arrived):
-        client.compile(pb.Job(format=pb.FORMAT_ONNX), [file], offer, io.BytesIO())
+        client.compile(pb.Job(format=pb.FORMAT_ONNX), {file.name: file}, offer, io.BytesIO())
     return [after - start for start, after in zip(before, clocks(), strict=True)]
 
 

@@ -85,7 +85,7 @@ def send(address, *files, watch=lambda _: None, format=pb.FORMAT_ONNX, ascend=No
     offer = client.capabilities()
     job = pb.Job(format=format, ascend={"soc_version": CHIP, **(ascend or {})} if offer.ascend else ascend)
     result = io.BytesIO()
-    client.compile(job, files, offer, result)
+    client.compile(job, {file.name: file for file in files}, offer, result)
     return result.getvalue()
 
 

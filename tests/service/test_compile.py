@@ -3,6 +3,7 @@
 import re
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -189,6 +190,19 @@ def test_ctrl_c_ends_the_job_on_the_server(atc_server, tmp_path):
     assert client.returncode != 0
     wait_until_ended(processes)
     assert list(tmp_path.iterdir()) == [net]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs nameless files")
+def test_a_killed_client_leaves_no_copy_of_the_model(atc_server, tmp_path, monkeypatch):
+    (temporary := tmp_path / "tmp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    net = with_pooling_named("hold", tmp_path)
+    arguments = command(atc_server, tmp_path / "net.om", "--soc-version", CHIP, net=net)
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as client:
+        processes = next(filter(None, map(processes_in, client.stderr)))
+        client.kill()
+    wait_until_ended(processes)
+    assert sorted(tmp_path.rglob("*")) == [net, temporary]
 
 
 @pytest.mark.parametrize("flags", [[], ["--server", "npu-box"], ["--server", "localhost:1", "--tls-cert", "c"]])

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import BinaryIO
 
 from google.protobuf.message import Message
 
@@ -33,7 +34,12 @@ def write_air(graph: ComputeGraph, output: Output, options: Options, progress: P
     outside = _largest_constants(air, size_of(pieces) - wire.MESSAGE_LIMIT)
     # GE reads a side file from its start, so each holds one tensor.
     locations = {node: f"{output.target.name}.{index}.data" for index, node in enumerate(outside)}
-    side_files = [(output.side_file(name), [node.attrs["value"]]) for node, name in locations.items()]
+
+    def write_main(file: BinaryIO, names: Sequence[str]) -> None:
+        write_pieces([(file, _model_pieces(air, dict(zip(outside, names, strict=True))))])
+
+    files = output.side_files([*locations.values()], write_main)
+    side_files = [(file, [node.attrs["value"]]) for file, node in zip(files, outside, strict=True)]
     write_pieces([*side_files, (output.file, _model_pieces(air, locations) if locations else pieces)], progress)
     return Written("AIR", {name: value.shape for name, value in air.outputs.items()}, air.notes, [*locations.values()])
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import BinaryIO
 
 import onnx
 
@@ -60,6 +62,10 @@ class _Model:
             body += nested(self.graph.INITIALIZER_FIELD_NUMBER, [message.SerializeToString(), *inline])
         return [self.head.SerializeToString(), *nested(self.head.GRAPH_FIELD_NUMBER, body)], data
 
+    def write_main(self, file: BinaryIO, side_files: Sequence[str]) -> None:
+        """Write the model's file alone, with this name for its external data."""
+        write_pieces([(file, self.pieces(*side_files)[0])])
+
 
 def write_onnx(graph: ComputeGraph, output: Output, options: Options, progress: Progress | None) -> Written:
     model = _Model.of(graph, options)
@@ -67,7 +73,8 @@ def write_onnx(graph: ComputeGraph, output: Output, options: Options, progress: 
     side_files = [f"{output.target.name}.data"] if size_of(pieces) > wire.MESSAGE_LIMIT else []
     if side_files:
         pieces, data = model.pieces(side_files[0])
-        write_pieces([(output.side_file(side_files[0]), data), (output.file, pieces)], progress)
+        [side] = output.side_files(side_files, model.write_main)
+        write_pieces([(side, data), (output.file, pieces)], progress)
     else:
         write_pieces([(output.file, pieces)], progress)
     label = f"ONNX opset {options.opset}" + (", float16" if options.fp16 else "")

@@ -1,7 +1,5 @@
 """Outputs appear whole or not at all, and harm nothing on the way."""
 
-import os
-import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -12,48 +10,31 @@ import pytest
 import caffe_parser
 from caffe_parser.output import writing
 from tests.nets import TINY
+from tests.output.pairs import contents, write_pair
 
-linux = pytest.mark.skipif(sys.platform != "linux", reason="needs nameless files and resource limits")
-
-
-@pytest.fixture(params=["nameless", "portable"])
-def _either_way(request, monkeypatch):
-    if request.param == "portable":
-        monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs resource limits")
 
 
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
-def write_pair(path, content, fail=False):
-    with writing(path) as output:
-        output.file.write(content)
-        output.side_file("data").write(content)
-        if fail:
-            raise KeyboardInterrupt
-
-
-@pytest.mark.usefixtures("_either_way")
+@pytest.mark.usefixtures("either_way")
 def test_a_failure_leaves_the_earlier_files_and_no_litter(tmp_path):
-    write_pair(tmp_path / "model", b"old")
+    write_pair(tmp_path / "model", "old")
     for path in (tmp_path / "model", tmp_path / "new" / "folder" / "model"):
         with pytest.raises(KeyboardInterrupt):
-            write_pair(path, b"new", fail=True)
-    assert contents(tmp_path) == {"model": b"old", "data": b"old"}
+            write_pair(path, "new", fail=True)
+    assert contents(tmp_path) == {"model": b"old data", "data": b"old"}
 
 
-@pytest.mark.usefixtures("_either_way")
-def test_a_failure_while_publishing_puts_the_earlier_file_back(tmp_path):
+@pytest.mark.usefixtures("either_way")
+def test_a_folder_in_a_side_files_place_is_refused(tmp_path):
     (tmp_path / "model").write_bytes(b"old")
     (tmp_path / "data" / "mine").mkdir(parents=True)
     with pytest.raises(caffe_parser.ConversionError, match="cannot-write"):
-        write_pair(tmp_path / "model", b"new")
+        write_pair(tmp_path / "model", "new")
     assert (tmp_path / "model").read_bytes() == b"old"
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["data", "mine", "model"]
 
 
-@pytest.mark.usefixtures("_either_way")
+@pytest.mark.usefixtures("either_way")
 def test_a_failure_leaves_a_new_folder_to_another_writer(tmp_path):
     with ExitStack() as later, pytest.raises(KeyboardInterrupt), writing(tmp_path / "new" / "first"):
         later.enter_context(writing(tmp_path / "new" / "second")).file.write(b"whole")
@@ -74,22 +55,22 @@ def test_an_input_is_never_replaced_under_any_name(tmp_path):
     assert contents(tmp_path) == before
 
 
+def test_a_side_file_never_replaces_an_input(tmp_path):
+    (tmp_path / "data").write_text("weights")
+    with (
+        pytest.raises(caffe_parser.ConversionError, match="one of the inputs"),
+        writing(tmp_path / "model", [tmp_path / "data"]) as output,
+    ):
+        output.side_files(["data"], print)
+    assert contents(tmp_path) == {"data": b"weights"}
+
+
 @pytest.mark.parametrize(
     ("name", "words"), [(".", "folder"), ("net.om", "compile"), ("net.prototxt/a.onnx", "cannot write")]
 )
 def test_a_name_that_cannot_be_the_output(tmp_path, name, words):
     with pytest.raises(caffe_parser.ConversionError, match=words):
         caffe_parser.convert(*TINY.write(tmp_path), tmp_path / name)
-
-
-@linux
-def test_a_kill_leaves_nothing(tmp_path):
-    program = (
-        "import os, pathlib, sys; from caffe_parser.output import writing\n"
-        "with writing(pathlib.Path(sys.argv[1])) as o: o.file.write(bytes(99999)); os.kill(os.getpid(), 9)"
-    )
-    assert subprocess.run([sys.executable, "-c", program, tmp_path / "model"]).returncode == -signal.SIGKILL
-    assert contents(tmp_path) == {}
 
 
 @linux
