@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError
-from caffe_parser.version import __version__
 
 if TYPE_CHECKING:
     from caffe_parser.api import convert, load, save, to_onnx
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from caffe_parser.kernels import computes
     from caffe_parser.service.compile import compile
     from caffe_parser.verify.reference import run
+    from caffe_parser.version import __version__
 
 # Imported on first use: NumPy, protobuf and gRPC each cost more than converting a small model.
 _HOMES = {
@@ -29,6 +29,7 @@ _HOMES = {
     "OpBuilder": "frontend.builder",
     "Shape": "graph",
     "Value": "graph",
+    "__version__": "version",
     "compile": "service.compile",
     "computes": "kernels",
     "convert": "api",

@@ -52,7 +52,7 @@ def _result(future: Any, job: Job) -> Finished:
         return finished
     except (Exception, CancelledError) as error:
         message = f"the cluster did not finish the job: {type(error).__name__}: {error}"
-        help = "check that the scheduler and its workers are up, with this release of caffe-parser, and run again"
+        help = "check that the scheduler and its workers are up, with this version of caffe-parser, and run again"
         return Outcome(job, "failed", diagnostics=[job.problem("cluster", message, help)]), None
 
 

@@ -9,9 +9,8 @@ from typing import Any
 
 import click
 
-from caffe_parser.cli.terminal import show_problems
+from caffe_parser.cli.terminal import show, show_problems
 from caffe_parser.diagnostics import ConversionError
-from caffe_parser.version import __version__
 
 COMMANDS = ("convert", "check", "verify", "compile", "serve", "batch", "layers")
 
@@ -31,8 +30,18 @@ class _Commands(click.Group):
             ctx.exit(1)
 
 
+def _show_version(context: click.Context, _parameter: click.Parameter, is_given: bool) -> None:
+    if is_given and not context.resilient_parsing:
+        from caffe_parser.version import __version__
+
+        show(f"caffe-parser, version {__version__}")
+        context.exit()
+
+
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__, prog_name="caffe-parser")
+@click.option(
+    "--version", is_flag=True, is_eager=True, expose_value=False, callback=_show_version, help="Show the version."
+)
 def cli() -> None:
     """Convert Caffe models to ONNX and Ascend AIR, and prove that they compute what Caffe did.
 

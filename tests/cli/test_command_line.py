@@ -82,13 +82,14 @@ def test_help_shows_an_example(command):
 
 
 def test_help_imports_nothing_heavy():
-    assert not modules_after("--help") & {"numpy", "google.protobuf", "grpc", "onnx", "rich", "yaml", "msgspec"}
+    heavy = {"numpy", "google.protobuf", "grpc", "onnx", "rich", "yaml", "msgspec", "caffe_parser.version"}
+    assert not modules_after("--help") & heavy
 
 
 def test_convert_imports_only_what_it_needs(tmp_path):
     modules = modules_after("convert", *TINY.write(tmp_path), "-o", tmp_path / "out.onnx")
     assert "numpy" in modules
-    assert not modules & {"grpc", "onnxruntime", "distributed", "rich", "h5py"}
+    assert not modules & {"grpc", "onnxruntime", "distributed", "rich", "h5py", "portalocker"}
 
 
 def test_shell_completion():
