@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from caffe_parser.api import convert
-from caffe_parser.batch.fingerprints import Fingerprint, Fingerprints
+from caffe_parser.batch.fingerprints import Fingerprint, Fingerprints, stamps_of
 from caffe_parser.batch.job import Job
 from caffe_parser.batch.plugin_files import OwnCode, PluginModules
 from caffe_parser.batch.pool import Finished
@@ -46,12 +46,14 @@ class Performer:
         _enter_folder(job)
         own_code = self._watching_code() if "plugin" in job.options or self._plugins.names(job) else None
         plugin_files = self._plugins.files(job)
-        # Before the work, so that an input that changes meanwhile is seen by the next run.
-        inputs = self._fingerprinted(job, [*job.sources(), *plugin_files])
+        sources = [*job.sources(), *plugin_files]
+        stamps, inputs = stamps_of(sources), self._fingerprinted(job, sources)
         summary = _convert(job)
         imported = self._fingerprinted(job, [_within(job, file) for file in own_code.files()] if own_code else [])
         files = self._fingerprinted(job, summary.files)
         if inputs is None or imported is None or files is None:
+            return summary, None
+        if stamps_of(sources) != stamps:  # the output may come from other contents than those fingerprinted
             return summary, None
         return summary, Record(
             format=1,

@@ -10,7 +10,7 @@ import pytest
 from caffe_parser import run_batch
 from caffe_parser.batch import job, plugin_files
 from caffe_parser.plugins import installed
-from tests.batch.zoo import SCALING_PLUGIN, Zoo
+from tests.batch.zoo import PLUGIN, SCALING_PLUGIN, Zoo
 
 
 def test_only_what_changed_runs_again(zoo):
@@ -34,6 +34,29 @@ def test_only_what_changed_runs_again(zoo):
     more = {"mean": "mean: mean.npy", "option": "opset: 11", "patience": "timeout: 500"}
     zoo.jobs(*(zoo.job(name, more.get(name, "")) for name in names))
     assert zoo.run() == ["skipped", *["converted"] * 6, "skipped", "skipped"]
+
+
+def test_weights_replaced_by_a_file_of_the_same_size_and_time_run_again(zoo):
+    weights = zoo.folder / "a.caffemodel"
+    zoo.model("a", weights="other", fill=2.0)
+    shutil.copystat(weights, zoo.folder / "other.caffemodel")
+    zoo.jobs(zoo.job("a"))
+    assert zoo.run() == ["converted"]
+    (zoo.folder / "other.caffemodel").replace(weights)
+    assert zoo.run() == ["converted"]
+    assert np.float32(2).tobytes() in (zoo.folder / "out/a.onnx").read_bytes()
+
+
+def test_weights_swapped_during_a_job_and_swapped_back_run_again(zoo):
+    zoo.model("a", weights="other", fill=2.0)
+    swap = "if os.path.exists(new := 'other.caffemodel'): os.replace(new, 'a.caffemodel')"
+    zoo.write("swap.py", PLUGIN + swap)
+    zoo.jobs(zoo.job("a", "plugin: swap.py"))
+    assert zoo.run() == ["converted"]
+    assert np.float32(2).tobytes() in (zoo.folder / "out/a.onnx").read_bytes()
+    zoo.model("a")
+    assert zoo.run() == ["converted"]
+    assert np.float32(2).tobytes() not in (zoo.folder / "out/a.onnx").read_bytes()
 
 
 def test_force_and_another_release_run_everything(zoo, monkeypatch):

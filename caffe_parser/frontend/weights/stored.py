@@ -14,6 +14,7 @@ import numpy as np
 
 from caffe_parser.diagnostics import ConversionError, file_error, reading
 from caffe_parser.graph import Array, Tensor
+from caffe_parser.stamps import stamp
 
 FLOAT32 = np.dtype(np.float32)
 LEGACY_DIMS = ("num", "channels", "height", "width")
@@ -51,11 +52,12 @@ class WeightsFile:
     def __init__(self, path: Path) -> None:
         self.name, self.path = str(path), path.absolute()
         with reading(path):
-            status = self.path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
-            raise file_error("cannot-read", f"this is {kind}, not a file", path, "give the path of a file")
-        self.size, self._identity = status.st_size, _identity(status)
+            if not stat.S_ISREG(mode := self.path.stat().st_mode):
+                kind = "a folder" if stat.S_ISDIR(mode) else "a pipe or a device"
+                raise file_error("cannot-read", f"this is {kind}, not a file", path, "give the path of a file")
+            with self.path.open("rb") as file:  # on Windows, `stat` and `fstat` can give different times
+                status = os.fstat(file.fileno())
+        self.size, self._stamp = status.st_size, stamp(status)
 
     @contextmanager
     def opened(self) -> Iterator[BinaryIO]:
@@ -63,7 +65,7 @@ class WeightsFile:
             try:
                 yield file
             finally:  # a change also explains whatever else went wrong
-                if _identity(os.fstat(file.fileno())) != self._identity:
+                if stamp(os.fstat(file.fileno())) != self._stamp:
                     raise self._changed()
 
     def run(self, offset: int, count: int, dtype: str, stride: int = 0) -> Tensor:
@@ -84,7 +86,3 @@ class WeightsFile:
     def _changed(self) -> ConversionError:
         help = "wait until whatever writes it has finished, and run again"
         return file_error("weights-changed", "the file changed while it was being read", self.name, help)
-
-
-def _identity(status: os.stat_result) -> tuple[int, int]:
-    return status.st_size, status.st_mtime_ns
