@@ -31,6 +31,9 @@ class Performer:
             summary, record = self._converted(job)
         except ConversionError as error:
             problems = error.diagnostics
+        except MemoryError:
+            help = "use fewer --workers, or give the job a smaller `input_shape`"
+            problems = (job.problem("out-of-memory", "there is not enough memory for the job", help),)
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             message, note = f"{type(error).__name__}: {error}", f"raised at {frame.filename}:{frame.lineno}"

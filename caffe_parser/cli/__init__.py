@@ -9,10 +9,16 @@ from typing import Any
 
 import click
 
-from caffe_parser.cli.terminal import show, show_problems
-from caffe_parser.diagnostics import ConversionError
+from caffe_parser.cli.terminal import set_up_standard_output, show, show_problems
+from caffe_parser.diagnostics import ConversionError, Diagnostic
 
 COMMANDS = ("convert", "check", "verify", "compile", "serve", "batch", "layers")
+
+_OUT_OF_MEMORY = Diagnostic(
+    "out-of-memory",
+    "there is not enough memory",
+    help="give a smaller --input-shape, keep fewer layers with --outputs, or allow the command more memory",
+)
 
 
 class _Commands(click.Group):
@@ -22,12 +28,15 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def main(self, *arguments: Any, **options: Any) -> Any:
         try:
-            return super().invoke(ctx)
+            return super().main(*arguments, **options)
         except ConversionError as error:
-            show_problems(error.diagnostics)
-            ctx.exit(1)
+            problems = error.diagnostics
+        except MemoryError:
+            problems = (_OUT_OF_MEMORY,)
+        show_problems(problems)  # here, since the exception no longer keeps the command's memory in use
+        sys.exit(1)
 
 
 def _show_version(context: click.Context, _parameter: click.Parameter, is_given: bool) -> None:
@@ -62,8 +71,7 @@ def main() -> None:
     for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(ending) is not signal.SIG_IGN:  # as under nohup
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit the console's code page
+    set_up_standard_output()
     # A graph is many small objects that all stay alive, so collecting often only walks them again and again.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

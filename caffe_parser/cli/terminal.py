@@ -1,15 +1,40 @@
 """What commands show: results on standard output, problems and progress on standard error."""
 
+import io
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import click
 
-from caffe_parser.diagnostics import Diagnostic, printable
+from caffe_parser.diagnostics import ConversionError, Diagnostic, printable
 
 _PATIENCE = 0.3  # seconds of work before a bar is worth importing
+
+
+def set_up_standard_output() -> None:
+    """Make a write that fails, as on a full disk, raise ConversionError. That holds for `--help` too."""
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    if not sys.stdout.isatty() and sys.stdout is sys.__stdout__:
+        file = _RedirectedOutput(sys.stdout.fileno(), "w", closefd=False)
+        is_unbuffered = sys.stdout.write_through  # as with `python -u`
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(file), sys.stdout.encoding, line_buffering=is_unbuffered)
+    sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit the console's code page
+
+
+class _RedirectedOutput(io.FileIO):
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())  # or Python would fail again as it exits
+            message = f"cannot write to standard output: {(error.strerror or str(error)).lower()}"
+            help = "send it to a disk with room, or to a program that reads it to the end"
+            raise ConversionError(Diagnostic("cannot-write", message, help=help)) from None
 
 
 def show(*lines: str) -> None:

@@ -49,6 +49,8 @@ class Servicer:
                 await self._serve(call)
             except ConversionError as error:
                 await call.fail(*error.diagnostics)
+            except MemoryError:
+                await call.fail(Diagnostic("server-error", "the server is out of memory", help="lower its `workers`"))
             except OSError as error:
                 message = f"the server failed: {(error.strerror or str(error)).lower()}"
                 await call.fail(Diagnostic("server-error", message, help="check its compiler and `work_dir`"))

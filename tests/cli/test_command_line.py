@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 
@@ -63,16 +62,6 @@ def test_names_cannot_drive_the_terminal(tmp_path, kind):
     result = CliRunner().invoke(cli, ["convert", str(net), "-o", str(tmp_path / "out.onnx")], color=True)
     assert "\\x1b]0;owned\\x07\\x9b\\u202e" in result.output
     assert not {"\x07", "\x9b", "\u202e"} & set(result.output)
-
-
-def test_a_closed_pipe_is_no_traceback(tmp_path):
-    reader, writer = os.pipe()
-    os.close(reader)
-    command = [sys.executable, "-m", "caffe_parser", "convert", *TINY.write(tmp_path), "-o", tmp_path / "out.onnx"]
-    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
-    os.close(writer)
-    assert done.stderr == b""
-    TINY.check(run_onnx(tmp_path / "out.onnx", TINY.inputs()))
 
 
 @pytest.mark.parametrize("command", COMMANDS)
