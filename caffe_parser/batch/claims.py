@@ -4,8 +4,8 @@ import os
 from functools import cache
 from pathlib import Path
 
-from caffe_parser.batch.document import Faults
 from caffe_parser.batch.job import Job
+from caffe_parser.yaml_file import Faults
 
 
 class Claims:

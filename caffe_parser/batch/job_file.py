@@ -10,17 +10,18 @@ from pathlib import Path
 from typing import Any
 
 from caffe_parser.batch.claims import Claims
-from caffe_parser.batch.document import EXPANDED_BYTES, Faults, Node, read_document
 from caffe_parser.batch.job import LOCAL_SUFFIXES, REMOTE_SUFFIXES, Job
-from caffe_parser.batch.keys import KEYS, TEMPLATES, read_path, read_value
+from caffe_parser.batch.keys import KEYS, TEMPLATES, read_value
 from caffe_parser.batch.templates import filled, label, placeholders
 from caffe_parser.diagnostics import ConversionError, Place, quoted
 from caffe_parser.service.options import CompileOptions
+from caffe_parser.yaml_file import EXPANDED_BYTES, Faults, Node, read_document, read_path
 
 JOBS = 20_000
 SECTIONS = ["defaults", "jobs", "state"]
 
 _LEFT_OUT = {"verify": "not verified: only an .onnx can be", "fp16": "not fp16: AIR stays float32"}
+_KEYS_HELP = "the keys are listed in docs/batch.md"
 _EXAMPLE = "write `jobs:`, and under it each job as `- {net: a.prototxt, weights: a.caffemodel, output: a.onnx}`"
 
 
@@ -108,11 +109,12 @@ class _Reader:
 
     def choices(self, node: Node, *, is_default: bool = False) -> dict[str, list[_Choice]]:
         """Each key's values: one, or as many as the matrix lists."""
-        given = self._mapping(node, "`defaults`" if is_default else "a job", [*KEYS, "matrix"])
+        given = self.faults.mapping(node, "`defaults`" if is_default else "a job", [*KEYS, "matrix"], _KEYS_HELP)
         matrix = given.pop("matrix", None)
         choices = {key: [self._choice(key, item, is_default, False)] for key, item in given.items()}
         if matrix and matrix.value is not None:
-            for key, axis in self._mapping(matrix, "`matrix`", [key for key in KEYS if key not in TEMPLATES]).items():
+            axes = self.faults.mapping(matrix, "`matrix`", [key for key in KEYS if key not in TEMPLATES], _KEYS_HELP)
+            for key, axis in axes.items():
                 if isinstance(axis.value, list) and axis.value:
                     choices[key] = [self._choice(key, item, is_default, True) for item in axis.value]
                 else:
@@ -137,17 +139,6 @@ class _Reader:
         self._size += size
         if self._size > EXPANDED_BYTES:
             raise self.faults.too_large(f"passes the limit of {EXPANDED_BYTES >> 20} MB once expanded", line)
-
-    def _mapping(self, node: Node, what: str, known: list[str]) -> dict[str, Node]:
-        if not isinstance(node.value, dict):
-            help = "write `key: value` lines, with a space after each colon"
-            self.faults.add("bad-yaml", f"{what} is not a mapping of keys to values", node.line, help)
-            return {}
-        for key, item in node.value.items():
-            if key not in known:
-                help = "the keys are listed in docs/batch.md"
-                self.faults.unknown("unknown-key", f"{what} takes no key `{key}`", item.line, key, known, help)
-        return {key: item for key, item in node.value.items() if key in known}
 
     def _choice(self, key: str, node: Node, is_default: bool, in_matrix: bool) -> _Choice:
         try:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from caffe_parser.options import option, readers
 from caffe_parser.service.options import CompileOptions
+from caffe_parser.yaml_file import read_path
 
-PATH_LENGTH = 1024
 SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -37,22 +36,6 @@ def read_value(key: str, typed: Any) -> Any:
     if read is readers.read_switch and isinstance(typed, str):
         typed = SWITCHES.get(typed.lower(), typed)
     return _with_portable_paths(read(typed))
-
-
-def read_path(typed: Any) -> Path:
-    """A path that means the same on every system."""
-    text = str(readers.read_path(typed))
-    if len(text) > PATH_LENGTH:
-        raise ValueError(f"the path is longer than the limit of {PATH_LENGTH} characters")
-    if any(character < " " for character in text):
-        raise ValueError(f"`{text}` holds a control character: between double quotes, a backslash begins an escape")
-    try:
-        os.fsencode(text)
-    except UnicodeEncodeError:
-        raise ValueError(f"this locale cannot spell `{text}`: set PYTHONUTF8=1") from None
-    if os.name != "nt" and PureWindowsPath(text).drive and not text.startswith("/"):
-        raise ValueError(f"`{text}` is on a Windows drive: give it relative to the job file")
-    return readers.read_path(text.replace("\\", "/")) if "\\" in text else Path(text)
 
 
 def _with_portable_paths(value: Any) -> Any:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-import yaml
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, did_you_mean, reading
+from caffe_parser.yaml_file import Faults, read_document, read_path
 
-_FILE_BYTES = 1 << 20
+_HELP = "the settings are explained in configs/server.yaml"
 _Seconds = Annotated[float, msgspec.Meta(gt=0, le=7 * 24 * 3600)]
 
 
@@ -35,49 +33,26 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_settings(path: Path) -> Settings:
-    """Settings from a YAML file, with paths relative to it."""
-
-    def to_path(_type: type, value: Any) -> Path:
-        if not isinstance(value, str) or not value or "\0" in value:
-            raise TypeError("Expected a path")
+    """Settings from a YAML file, with paths relative to it. Raises ConversionError with every fault."""
+    faults = Faults(path, only_code="bad-settings")
+    root = read_document(faults)
+    types = {field.name: field.type for field in msgspec.structs.fields(Settings)}
+    given = {} if root.value is None else faults.mapping(root, "the file", list(types), _HELP)
+    values = {}
+    for key, node in given.items():
         try:
-            return (path.parent / Path(value).expanduser()).absolute()
-        except RuntimeError:
-            raise ValueError("Unknown home folder") from None
-
-    def refusal(message: str, help: str, line: int = 0) -> ConversionError:
-        return ConversionError(Diagnostic("bad-settings", message, Place(str(path), line), help))
-
-    with reading(path), path.open("rb") as file:
-        text = file.read(_FILE_BYTES + 1).decode("utf-8-sig", "replace")
-    if len(text) > _FILE_BYTES:
-        raise refusal("the file is larger than 1 MiB", "give a YAML file like configs/server.yaml")
-    try:
-        return msgspec.convert(yaml.load(text, _Loader) or {}, Settings, strict=False, dec_hook=to_path)
-    except yaml.MarkedYAMLError as error:
-        # Not str(error), which quotes the line: someone may have put a token there.
-        line = error.problem_mark.line + 1 if error.problem_mark else 0
-        raise refusal(f"the YAML is wrong: {error.problem}", "write `key: value` lines", line) from None
-    except msgspec.ValidationError as error:
-        named = re.search(r"unknown field `(.*)`|at `\$\.(\w+)", str(error))
-        key = (named[1] or named[2] or "") if named else ""
-        found = re.search(rf"^{re.escape(key)}\s*:", text, re.MULTILINE) if key else None
-        near = did_you_mean(key, Settings.__struct_fields__) if named and named[1] else ""
-        message = str(error)[0].lower() + str(error)[1:].replace(" - at `$.", " at `")
-        line = text.count("\n", 0, found.start()) + 1 if found else 0
-        raise refusal(message, f"{near}configs/server.yaml explains each setting", line) from None
-    except (yaml.YAMLError, ValueError, RecursionError):
-        raise refusal("this is not YAML in UTF-8", "give a file like configs/server.yaml") from None
+            if node.value is not None:
+                values[key] = _read_value(node.data(), types[key], path.parent)
+        except (ValueError, msgspec.ValidationError) as error:
+            faults.add("bad-option", f"{key}: {str(error)[0].lower()}{str(error)[1:]}", node.line, _HELP)
+    if faults:
+        raise faults.error()
+    return Settings(**values)
 
 
-class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, of which YAML would silently keep the last."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if not isinstance(key, yaml.ScalarNode) or key.value in seen or key.value == "<<":
-                problem = "a key is repeated, or is no plain name"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-            seen.add(key.value)
-        return super().construct_mapping(node, deep)
+def _read_value(typed: Any, kind: Any, folder: Path) -> Any:
+    if kind == Path | None:
+        return (folder / read_path(typed)).absolute()
+    if isinstance(typed, str) and typed.replace("_", "").isdecimal():
+        typed = typed.replace("_", "")  # YAML allows 10_000
+    return msgspec.convert(typed, kind, strict=False)

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from caffe_parser import ConversionError
-from caffe_parser.batch.document import FILE_BYTES
 from caffe_parser.batch.job_file import read_job_file
+from caffe_parser.yaml_file import FILE_BYTES
 
 JOB = "jobs:\n- net: a.prototxt\n  output: a.onnx\n"
 

@@ -19,23 +19,38 @@ def test_the_examples():
 
 
 @pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("# nothing", {}),
+        ("max_upload_mb: 10_000\nstall_seconds: 0.5\nmax_opset: ~", {"max_upload_mb": 10_000, "stall_seconds": 0.5}),
+        ("{soc_versions: [Ascend310], max_opset: 15}", {"soc_versions": ("Ascend310",), "max_opset": 15}),
+        ("work_dir: ~/2024_01", {"work_dir": Path.home() / "2024_01"}),
+    ],
+)
+def test_settings_as_people_type_them(tmp_path, text, values):
+    (tmp_path / "server.yaml").write_text(text)
+    assert read_settings(tmp_path / "server.yaml") == Settings(**values)
+
+
+@pytest.mark.parametrize(
     ("text", "words"),
     [
         ("queue: 1\nworker: 2", ["server.yaml:2", "did you mean `workers`"]),
-        ("queue: 1\nworkers: 0", ["server.yaml:2", ">= 1 at `workers`"]),
+        ("queue: 1\nworkers: 0", ["server.yaml:2", "workers: expected `int` >= 1"]),
         ("queue: 1\nqueue: 2", ["server.yaml:2", "repeated"]),
         ("compiler: gcc", ["server.yaml:1", "gcc"]),
-        ("work_dir: [a]", ["expected a path"]),
+        ("work_dir: [a]", ["work_dir", "not a path"]),
         ("token: hush-hush", ["did you mean `token_file`"]),
         ("token_file: 'hush-hush", ["the YAML is wrong"]),
-        ("atc: !!python/object/apply:print [x]", ["the YAML is wrong"]),
-        ("- a", ["expected `object`"]),
-        ("\0", ["not YAML"]),
+        ("atc: !!python/object/apply:print [x]", ["no tags"]),
+        ("- a", ["not a mapping"]),
+        ("\0", ["YAML forbids"]),
     ],
 )
 def test_wrong_settings(tmp_path, text, words):
     (tmp_path / "server.yaml").write_text(text)
     shown = str(refusal(read_settings, tmp_path / "server.yaml"))
+    assert shown.startswith("error[bad-settings]")
     assert all(word in shown for word in words), shown
     assert "hush" not in shown
 

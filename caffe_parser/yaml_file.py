@@ -1,22 +1,25 @@
-"""YAML as a tree that knows its lines, with aliases and merge keys resolved.
+"""A job file or a server's settings: YAML as a tree that knows its lines, with aliases and merge keys resolved.
 
 Scalars stay the text that was typed, so that `1.10` and `no` can be names: each key reads its own value.
 """
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import yaml
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, did_you_mean, file_error, reading
+from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, did_you_mean, reading
+from caffe_parser.options import readers
 
 FILE_BYTES = 4 << 20
 EXPANDED_BYTES = 16 << 20  # with every alias, default and matrix written out
 NESTING = 16
+PATH_LENGTH = 1024
 
 _NODE_BYTES = 8  # what a value costs besides its text
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -28,12 +31,15 @@ _SYNTAX_HELP = (
 
 @dataclass(eq=False)
 class Node:
+    """A value, the line of its key, and how large and deep it is with its aliases written out."""
+
     value: str | list[Node] | dict[str, Node] | None
     line: int
     size: int = _NODE_BYTES
     depth: int = 0
 
     def data(self) -> Any:
+        """The value as plain lists, dictionaries and texts."""
         if isinstance(self.value, list):
             return [item.data() for item in self.value]
         if isinstance(self.value, dict):
@@ -43,26 +49,42 @@ class Node:
 
 @dataclass
 class Faults:
-    """All that is wrong with a job file. A fault in `defaults` or behind an alias counts once."""
+    """All that is wrong with one file. A fault that is met again, as behind an alias, counts once."""
 
     file: Path
+    only_code: str = ""  # if given, every fault has this code
     _found: dict[Diagnostic, None] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self._found)
 
     def add(self, code: str, message: str, line: int, help: str) -> None:
-        self._found[Diagnostic(code, message, Place(str(self.file), line), help)] = None
+        """Record a fault at a line, or at line 0 for the whole file."""
+        self._found[Diagnostic(self.only_code or code, message, Place(str(self.file), line), help)] = None
 
     def unknown(self, code: str, message: str, line: int, name: str, known: list[str], help: str) -> None:
+        """Record a fault about a `name` that is none of the `known` ones, and suggest those that are near."""
         near = did_you_mean(name, known) if len(self) < 100 else ""  # the search is slow
         self.add(code, message, line, near + help[0].upper() + help[1:] if near else help)
 
+    def mapping(self, node: Node, what: str, known: list[str], help: str) -> dict[str, Node]:
+        """The entries of `node` that have `known` keys. Any other is a fault, for which `help` says where to look."""
+        if not isinstance(node.value, dict):
+            form = "write `key: value` lines, with a space after each colon"
+            self.add("bad-yaml", f"{what} is not a mapping of keys to values", node.line, form)
+            return {}
+        for key, item in node.value.items():
+            if key not in known:
+                self.unknown("unknown-key", f"{what} takes no key `{key}`", item.line, key, known, help)
+        return {key: item for key, item in node.value.items() if key in known}
+
     def error(self) -> ConversionError:
+        """The faults so far, in the order of their lines."""
         return ConversionError(*sorted(self._found, key=lambda fault: fault.place.line))
 
     def too_large(self, excess: str, line: int) -> ConversionError:
-        self.add("too-large", f"the job file {excess}", line, "split it, or write it more plainly")
+        """Record that the file is past a limit, and return the error that ends the reading."""
+        self.add("too-large", f"the file {excess}", line, "split it, or write it more plainly")
         return self.error()
 
 
@@ -79,10 +101,26 @@ def read_document(faults: Faults) -> Node:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         begun = f", {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
         faults.add("bad-yaml", f"the YAML is wrong: {error.problem}{begun}", line, _SYNTAX_HELP)
-        raise faults.error() from None
     except (yaml.YAMLError, ValueError):
         help = "save it as plain text in UTF-8, not UTF-16"
-        raise file_error("bad-yaml", "the file holds characters that YAML forbids", faults.file, help) from None
+        faults.add("bad-yaml", "the file holds characters that YAML forbids", 0, help)
+    raise faults.error()
+
+
+def read_path(typed: Any) -> Path:
+    """A path that means the same on every system. Raises ValueError, with a message."""
+    text = str(readers.read_path(typed))
+    if len(text) > PATH_LENGTH:
+        raise ValueError(f"the path is longer than the limit of {PATH_LENGTH} characters")
+    if any(character < " " for character in text):
+        raise ValueError(f"`{text}` holds a control character: between double quotes, a backslash begins an escape")
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        raise ValueError(f"this locale cannot spell `{text}`: set PYTHONUTF8=1") from None
+    if os.name != "nt" and PureWindowsPath(text).drive and not text.startswith("/"):
+        raise ValueError(f"`{text}` is on a Windows drive: give it relative to this file")
+    return readers.read_path(text.replace("\\", "/")) if "\\" in text else Path(text)
 
 
 class _Composer:
@@ -109,7 +147,7 @@ class _Composer:
                 raise self.faults.error()
             return self._counted(self.anchors[event.anchor], level, line)
         if event.tag not in (None, "tag:yaml.org,2002:str"):
-            self.faults.add("bad-yaml", f"a job file takes no tags, such as `{event.tag}`", line, "remove the tag")
+            self.faults.add("bad-yaml", f"the file takes no tags, such as `{event.tag}`", line, "remove the tag")
         node = self._counted(
             self._scalar(event) if isinstance(event, yaml.ScalarEvent) else Node([], line), level, line
         )
@@ -149,7 +187,7 @@ class _Composer:
                 self.faults.add("bad-yaml", f"`{key.value}` stands alone between braces", key.line, help)
             elif key.value in own:
                 message = f"the key `{key.value}` is repeated, after line {own[key.value].line}"
-                self.faults.add("repeated-key", message, key.line, "keep one of them, or begin a new job with `- `")
+                self.faults.add("repeated-key", message, key.line, "keep one of them, or begin a new item with `- `")
             else:  # a value is reported at its key's line
                 own[key.value] = Node(item.value, key.line, item.size, item.depth)
         merged: dict[str, Node] = {}
