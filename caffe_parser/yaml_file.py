@@ -6,11 +6,13 @@ Scalars stay the text that was typed, so that `1.10` and `no` can be names: each
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+import webencodings
 import yaml
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, did_you_mean, reading
@@ -23,6 +25,12 @@ PATH_LENGTH = 1024
 
 _NODE_BYTES = 8  # what a value costs besides its text
 _NULLS = ("", "~", "null", "Null", "NULL")
+# Between double quotes, a Windows path such as "out\PNet.onnx" holds escapes. Most give a control character, which no
+# path may hold. The others are those in "out\_old", "out\0", "out\x64" and "out\xception". Programs that write YAML
+# use `\x` only beyond ASCII and with capital digits, as in "caf\xE9", so that stays allowed.
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_DOUBTFUL_ESCAPE = re.compile(r"\\[_0]|\\x(?![01]|[A-F][0-9A-F])..")
+_ESCAPE_HELP = "write a path with `/`, or between 'single quotes'"
 _SYNTAX_HELP = (
     "use plain spaces, not tabs or no-break spaces; and put 'single quotes' round a value that holds `: `, "
     "a backslash, or a `{` at its start or between brackets"
@@ -94,15 +102,15 @@ def read_document(faults: Faults) -> Node:
         data = file.read(FILE_BYTES + 1)
     if len(data) > FILE_BYTES:
         raise faults.too_large(f"is larger than the limit of {FILE_BYTES >> 20} MB", 0)
-    text = data.decode("utf-8-sig", errors="replace")
+    text, _ = webencodings.decode(data, "utf-8", errors="replace")  # or as its byte order mark says
     try:
-        return _Composer(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), faults).document()
+        return _Composer(text, faults).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         begun = f", {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
         faults.add("bad-yaml", f"the YAML is wrong: {error.problem}{begun}", line, _SYNTAX_HELP)
     except (yaml.YAMLError, ValueError):
-        help = "save it as plain text in UTF-8, not UTF-16"
+        help = "save it as plain text in UTF-8"
         faults.add("bad-yaml", "the file holds characters that YAML forbids", 0, help)
     raise faults.error()
 
@@ -112,8 +120,9 @@ def read_path(typed: Any) -> Path:
     text = str(readers.read_path(typed))
     if len(text) > PATH_LENGTH:
         raise ValueError(f"the path is longer than the limit of {PATH_LENGTH} characters")
-    if any(character < " " for character in text):
-        raise ValueError(f"`{text}` holds a control character: between double quotes, a backslash begins an escape")
+    if _CONTROL_CHARACTER.search(text):
+        cause = "between double quotes, a backslash begins an escape"
+        raise ValueError(f"the path holds a control character: {cause}, so {_ESCAPE_HELP}")
     try:
         os.fsencode(text)
     except UnicodeEncodeError:
@@ -126,8 +135,9 @@ def read_path(typed: Any) -> Path:
 class _Composer:
     """Builds from the parser's events, so that a limit stops the reading at once and no tag runs code."""
 
-    def __init__(self, events: Iterator[Any], faults: Faults) -> None:
-        self.events, self.faults = events, faults
+    def __init__(self, text: str, faults: Faults) -> None:
+        self.text, self.faults = text.lstrip("\ufeff"), faults  # the parser would not count a second mark
+        self.events: Iterator[Any] = yaml.parse(self.text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         self.anchors: dict[str, Node] = {}
         self.size = 0
 
@@ -174,6 +184,10 @@ class _Composer:
         line = event.start_mark.line + 1
         if "\ufffd" in event.value:
             self.faults.add("bad-yaml", "this text is not UTF-8", line, "save the file as UTF-8")
+        typed = self.text[event.start_mark.index : event.end_mark.index] if event.style == '"' else ""
+        if escape := _DOUBTFUL_ESCAPE.search(typed.replace("\\\\", "/")):
+            message = f"between double quotes, `{escape[0]}` is an escape for one character"
+            self.faults.add("bad-yaml", message, line, _ESCAPE_HELP)
         is_null = event.value in _NULLS and not event.style and not event.tag
         return Node(None if is_null else event.value, line, _NODE_BYTES + len(event.value))
 

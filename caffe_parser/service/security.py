@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import grpc
+import webencodings
 
 from caffe_parser.diagnostics import file_error, reading
 from caffe_parser.service.options import TOKEN_VARIABLE
@@ -19,7 +20,7 @@ _OPEN_SERVICE = "/grpc.health.v1.Health/"  # probes carry no token
 
 def read_token(file: Path | None) -> str | None:
     """From `file`, or else the environment. No message may quote it."""
-    text = _read(file).decode("utf-8-sig", "replace") if file else os.environ.get(TOKEN_VARIABLE, "")
+    text: str = webencodings.decode(_read(file), "utf-8")[0] if file else os.environ.get(TOKEN_VARIABLE, "")
     if not (token := text.strip()) and not file:
         return None
     if not re.fullmatch(r"[!-~]{1,4096}", token):

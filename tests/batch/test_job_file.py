@@ -1,6 +1,8 @@
+import json
 from pathlib import Path
 
 import pytest
+import yaml
 
 from caffe_parser import ConversionError
 from caffe_parser.batch.job_file import read_job_file
@@ -72,6 +74,9 @@ CLEAN = "jobs:\n- net: m/a.prototxt\n  output: a.onnx\n  fp16: true\n  input_sha
     "typed",
     [
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        ("\ufeff" + CLEAN.replace("\n", "\r\n")).encode("utf-16-le"),
+        ("\ufeff" + CLEAN).encode("utf-16-be"),
+        CLEAN.replace("m/a.prototxt", r'"m\\a.prototxt"'),
         f"---\n{CLEAN}-\n...\n",
         CLEAN.replace("true", "Yes"),
         CLEAN.replace("true", "'on'"),
@@ -151,12 +156,39 @@ def test_every_fault_is_found_at_its_line_and_once(zoo):
         (JOB.replace("a.onnx", "a.air") + "  verify: true\n", 4, "only an .onnx"),
         (JOB.replace("a.onnx", "a{fp16}.air") + "defaults: {matrix: {fp16: [no, yes]}}\n", 2, "`fp16: ~`"),
         (JOB.encode() + b"  name: caf\xe9\n", 4, "not UTF-8"),
-        (JOB.encode("utf-16"), 0, "UTF-16"),
+        (JOB.encode("utf-16-le"), 0, "UTF-8"),
+        ((JOB + "  fp16: 也许\n").encode("utf-16"), 4, "`也许` is neither"),
     ],
     ids=lambda value: str(value)[-30:],
 )
 def test_a_fault_names_its_cause(zoo, text, line, words):
     assert any(fault.place.line == line and words in str(fault) for fault in faults_of(zoo, text))
+
+
+ESCAPED = ["PNet", "Net", "LeNet", "_old", "x64", "x86", "xception", "u2028", "alexnet", "train", "enet", "0", "models"]
+
+
+@pytest.mark.parametrize("name", ESCAPED)
+@pytest.mark.parametrize(
+    "line",
+    [
+        'output: "out\\%s.onnx"',
+        'name: "out\\%s"',
+        'weights: "w\\%s.caffemodel"',
+        'layer_weights: {fc: [w.npy, "w\\%s.npy"]}',
+        'matrix: {mean: ["m\\%s.npy"]}',
+    ],
+)
+def test_a_windows_path_in_double_quotes_is_refused(zoo, line, name):
+    head = "# 模型 😀\r\ndefaults: {net: a.prototxt, name: a, output: '{name}.onnx'}\r\njobs:\r\n- "
+    assert any("single quotes" in str(fault) for fault in faults_of(zoo, head + line % name))
+
+
+@pytest.mark.parametrize("dump", [json.dumps, yaml.safe_dump])
+@pytest.mark.parametrize("name", ["café", "模型\u3000一", "out\\_old\\x64\\PNet"])
+def test_the_escapes_that_programs_write_are_read(zoo, dump, name):
+    [job] = jobs_of(zoo, dump({"jobs": [{"net": "a.prototxt", "output": f"{name}.onnx"}]}))
+    assert job.output.as_posix() == name.replace("\\", "/") + ".onnx"
 
 
 def test_an_output_that_links_to_an_input_is_refused(zoo):

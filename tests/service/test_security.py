@@ -37,9 +37,10 @@ def server(pem, tmp_path_factory):
 
 
 @posix_only
-def test_tls_and_a_token(server, pem, tmp_path, monkeypatch):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_tls_and_a_token(server, pem, tmp_path, monkeypatch, encoding):
     monkeypatch.setenv("CAFFE_PARSER_TOKEN", "a-wrong-token")
-    (tmp_path / "token").write_bytes(f"{TOKEN}\r\n".encode("utf-8-sig"))
+    (tmp_path / "token").write_bytes(f"{TOKEN}\r\n".encode(encoding))
     om = send(server.address, saved(tmp_path), tls_ca=pem / "ca.pem", token_file=tmp_path / "token")
     assert not seen_by_atc(om)["has_token"]
 

@@ -27,8 +27,9 @@ def test_the_examples():
         ("work_dir: ~/2024_01", {"work_dir": Path.home() / "2024_01"}),
     ],
 )
-def test_settings_as_people_type_them(tmp_path, text, values):
-    (tmp_path / "server.yaml").write_text(text)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_settings_as_people_type_them(tmp_path, text, values, encoding):
+    (tmp_path / "server.yaml").write_text(text, encoding)
     assert read_settings(tmp_path / "server.yaml") == Settings(**values)
 
 
@@ -43,6 +44,7 @@ def test_settings_as_people_type_them(tmp_path, text, values):
         ("token: hush-hush", ["did you mean `token_file`"]),
         ("token_file: 'hush-hush", ["the YAML is wrong"]),
         ("atc: !!python/object/apply:print [x]", ["no tags"]),
+        (r'work_dir: "var\temp"', ["server.yaml:1", "single quotes"]),
         ("- a", ["not a mapping"]),
         ("\0", ["YAML forbids"]),
     ],
