@@ -1,6 +1,7 @@
 """A job file or a server's settings: YAML as a tree that knows its lines, with aliases and merge keys resolved.
 
 Scalars stay the text that was typed, so that `1.10` and `no` can be names: each key reads its own value.
+Messages here quote no value, since someone may have written a token in place of its file's name.
 """
 
 from __future__ import annotations
@@ -126,9 +127,9 @@ def read_path(typed: Any) -> Path:
     try:
         os.fsencode(text)
     except UnicodeEncodeError:
-        raise ValueError(f"this locale cannot spell `{text}`: set PYTHONUTF8=1") from None
+        raise ValueError("this locale cannot spell the path: set PYTHONUTF8=1") from None
     if os.name != "nt" and PureWindowsPath(text).drive and not text.startswith("/"):
-        raise ValueError(f"`{text}` is on a Windows drive: give it relative to this file")
+        raise ValueError("the path is on a Windows drive: give it relative to this file")
     return readers.read_path(text.replace("\\", "/")) if "\\" in text else Path(text)
 
 
@@ -152,12 +153,14 @@ class _Composer:
         line = event.start_mark.line + 1
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                message = f"no finished `&{event.anchor}` comes before `*{event.anchor}`"
-                self.faults.add("bad-yaml", message, line, "define the anchor above its first use")
+                help = "define `&name` above the first `*name`; put a text that begins with `*` in quotes"
+                self.faults.add("bad-yaml", "this alias has no finished anchor before it", line, help)
                 raise self.faults.error()
             return self._counted(self.anchors[event.anchor], level, line)
         if event.tag not in (None, "tag:yaml.org,2002:str"):
-            self.faults.add("bad-yaml", f"the file takes no tags, such as `{event.tag}`", line, "remove the tag")
+            self.faults.add(
+                "bad-yaml", "the file takes no tags", line, "remove it, or quote a text that begins with `!`"
+            )
         node = self._counted(
             self._scalar(event) if isinstance(event, yaml.ScalarEvent) else Node([], line), level, line
         )
@@ -197,8 +200,8 @@ class _Composer:
             if not isinstance(key.value, str):
                 self.faults.add("bad-yaml", "this key is not a name", key.line, "put a name in quotes")
             elif start.flow_style and item.value is None and item.size == _NODE_BYTES:
-                help = "between braces a comma ends the value, so write [1, 3, 224, 224]; and quote '{name}'"
-                self.faults.add("bad-yaml", f"`{key.value}` stands alone between braces", key.line, help)
+                help = "put a space after a colon; a comma ends the value, so write [1, 3, 8, 8]; and quote '{name}'"
+                self.faults.add("bad-yaml", "a word stands alone between braces", key.line, help)
             elif key.value in own:
                 message = f"the key `{key.value}` is repeated, after line {own[key.value].line}"
                 self.faults.add("repeated-key", message, key.line, "keep one of them, or begin a new item with `- `")

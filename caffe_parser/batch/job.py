@@ -5,20 +5,19 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from caffe_parser.diagnostics import Diagnostic, Place
-from caffe_parser.service.options import CompileOptions
+from caffe_parser.service.options import CREDENTIALS, CompileOptions
 from caffe_parser.version import __version__
 
 LOCAL_SUFFIXES = (".onnx", ".air")
 REMOTE_SUFFIXES = (".om", ".ort")
 
 # How a server is reached does not shape what it builds.
-_CREDENTIALS = ("tls_ca", "tls_cert", "tls_key", "token_file")
-_CONNECTION = ("deadline", "retries", *_CREDENTIALS)
+_CONNECTION = ("deadline", "retries", *CREDENTIALS)
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Job:
     net: Path
     weights: Path | None
     output: Path
-    options: Mapping[str, Any]  # only those that were given, in their normal forms
+    options: Mapping[str, Any] = field(repr=False)  # those given, in their normal forms; a credential may be a secret
     verify: bool = False
     timeout: float | None = None
     notes: tuple[str, ...] = ()
@@ -45,7 +44,7 @@ class Job:
         return [path for path in (self.net, self.weights, *CompileOptions(**self.options).files()) if path]
 
     def credentials(self) -> list[Path]:
-        return [self.options[name] for name in _CREDENTIALS if name in self.options]
+        return [self.options[name] for name in CREDENTIALS if name in self.options]
 
     def recipe(self) -> str:
         """A digest of all that shapes the output, apart from the contents of files."""

@@ -14,7 +14,7 @@ from caffe_parser.batch.job import LOCAL_SUFFIXES, REMOTE_SUFFIXES, Job
 from caffe_parser.batch.keys import KEYS, TEMPLATES, read_value
 from caffe_parser.batch.templates import filled, label, placeholders
 from caffe_parser.diagnostics import ConversionError, Place, quoted
-from caffe_parser.service.options import CompileOptions
+from caffe_parser.service.options import CREDENTIALS, CompileOptions
 from caffe_parser.yaml_file import EXPANDED_BYTES, Faults, Node, read_document, read_path
 
 JOBS = 20_000
@@ -217,7 +217,8 @@ class _Reader:
             return None
         if not name:
             return output.as_posix(), output
-        untold = [key for key, choice in chosen.items() if choice.in_matrix and key not in placeholders(name)]
+        left_out = (*placeholders(name), *CREDENTIALS)
+        untold = [key for key, choice in chosen.items() if choice.in_matrix and key not in left_out]
         variant = ", ".join(
             label(key, values[key]) if key == "fp16" else f"{key} {label(key, values[key])}" for key in untold
         )

@@ -57,7 +57,7 @@ def read_names(value: Any) -> tuple[str, ...]:
 
 def read_path(value: Any) -> Path:
     if not isinstance(value, str | os.PathLike) or not str(value) or "\0" in str(value):
-        raise ValueError(f"{value!r} is not a path")
+        raise ValueError("this is not a path")  # not quoted: it may be a token, given in place of its file
     return Path(os.path.expanduser(value))  # noqa: PTH111 - leaves an unknown `~name` alone
 
 

@@ -27,6 +27,8 @@ PRECISION_MODES = (
 )
 OUTPUT_TYPES = ("FP32", "FP16", "DOUBLE", *(f"{u}INT{bits}" for u in ("U", "") for bits in (8, 16, 32, 64)))
 TOKEN_VARIABLE = "CAFFE_PARSER_TOKEN"
+# Each names a file. Users also give the secret itself by mistake, so a value is shown only once it has opened a file.
+CREDENTIALS = ("tls_ca", "tls_cert", "tls_key", "token_file")
 
 
 def _one_of(choices: Sequence[str]) -> Callable[[Any], str]:

@@ -11,7 +11,8 @@ from typing import Any
 import grpc
 import webencodings
 
-from caffe_parser.diagnostics import file_error, reading
+from caffe_parser.diagnostics import file_error
+from caffe_parser.service.failures import failure
 from caffe_parser.service.options import TOKEN_VARIABLE
 
 _FILE_BYTES = 4 << 20  # many times a bundle of all public authorities
@@ -20,7 +21,9 @@ _OPEN_SERVICE = "/grpc.health.v1.Health/"  # probes carry no token
 
 def read_token(file: Path | None) -> str | None:
     """From `file`, or else the environment. No message may quote it."""
-    text: str = webencodings.decode(_read(file), "utf-8")[0] if file else os.environ.get(TOKEN_VARIABLE, "")
+    text: str = (
+        webencodings.decode(_read(file, "token_file"), "utf-8")[0] if file else os.environ.get(TOKEN_VARIABLE, "")
+    )
     if not (token := text.strip()) and not file:
         return None
     if not re.fullmatch(r"[!-~]{1,4096}", token):
@@ -58,19 +61,19 @@ async def _turn_away(_requests: Any, context: Any) -> None:
 
 def client_credentials(ca: Path | None, cert: Path | None, key: Path | None) -> grpc.ChannelCredentials:
     identity = _identity(cert, key) if cert and key else (None, None)
-    return grpc.ssl_channel_credentials(_authority(ca) if ca else None, *identity)
+    return grpc.ssl_channel_credentials(_authority(ca, "tls_ca") if ca else None, *identity)
 
 
 def server_credentials(cert: Path, key: Path, client_ca: Path | None) -> grpc.ServerCredentials:
-    authority = _authority(client_ca) if client_ca else None
+    authority = _authority(client_ca, "tls_client_ca") if client_ca else None
     return grpc.ssl_server_credentials([_identity(cert, key)], authority, require_client_auth=bool(authority))
 
 
 # gRPC takes any bytes, and later fails without saying which file is wrong. So `ssl` tries them first.
 
 
-def _authority(ca: Path) -> bytes:
-    pem = _read(ca)
+def _authority(ca: Path, option: str) -> bytes:
+    pem = _read(ca, option)
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(ca)
     except ssl.SSLError:
@@ -80,7 +83,7 @@ def _authority(ca: Path) -> bytes:
 
 
 def _identity(cert: Path, key: Path) -> tuple[bytes, bytes]:
-    pair = _read(key), _read(cert)
+    pair = _read(key, "tls_key"), _read(cert, "tls_cert")
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_cert_chain(cert, key, password="")
     except ssl.SSLError:
@@ -89,6 +92,11 @@ def _identity(cert: Path, key: Path) -> tuple[bytes, bytes]:
     return pair
 
 
-def _read(path: Path) -> bytes:
-    with reading(path), path.open("rb") as file:
-        return file.read(_FILE_BYTES)
+def _read(path: Path, option: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(_FILE_BYTES)
+    except OSError as error:
+        message = f"cannot read the file that `{option}` names: {(error.strerror or 'unknown error').lower()}"
+        help = "give the path of a file, and not its contents; what was given is not shown, in case it is a secret"
+        raise failure("cannot-read", message, help) from None
