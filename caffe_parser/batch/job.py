@@ -18,6 +18,7 @@ REMOTE_SUFFIXES = (".om", ".ort")
 
 # How a server is reached does not shape what it builds.
 _CONNECTION = ("deadline", "retries", *CREDENTIALS)
+_LEFT_OUT_NOTES = {"verify": "not verified: only an .onnx can be", "fp16": "not fp16: AIR stays float32"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,12 @@ class Job:
     options: Mapping[str, Any] = field(repr=False)  # those given, in their normal forms; a credential may be a secret
     verify: bool = False
     timeout: float | None = None
-    notes: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()  # keys of `defaults` that mean nothing for this kind of output
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user might expect of the output, going by `defaults`, and does not get."""
+        return tuple(_LEFT_OUT_NOTES[key] for key in self.left_out if key in _LEFT_OUT_NOTES)
 
     @property
     def is_remote(self) -> bool:

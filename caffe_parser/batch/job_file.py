@@ -20,7 +20,6 @@ from caffe_parser.yaml_file import EXPANDED_BYTES, Faults, Node, read_document, 
 JOBS = 20_000
 SECTIONS = ["defaults", "jobs", "state"]
 
-_LEFT_OUT = {"verify": "not verified: only an .onnx can be", "fp16": "not fp16: AIR stays float32"}
 _KEYS_HELP = "the keys are listed in docs/batch.md"
 _EXAMPLE = "write `jobs:`, and under it each job as `- {net: a.prototxt, weights: a.caffemodel, output: a.onnx}`"
 
@@ -159,11 +158,11 @@ class _Reader:
         suffix = output.suffix.lower()
         if suffix in REMOTE_SUFFIXES:
             self._require(chosen, "server", line, f"an {suffix} is built on a compile server: give its HOST:PORT")
-        notes = []
+        left_out = []
         for key, reason in _unusable(values, suffix).items():
             if values.pop(key) is not False:
                 self._check_left_out(key, chosen[key], reason, line)
-                notes += [_LEFT_OUT[key]] if key in _LEFT_OUT else []
+                left_out.append(key)
         options = {key: value for key, value in values.items() if KEYS[key]["stage"] != "job"}
         try:
             CompileOptions(**options)
@@ -182,7 +181,7 @@ class _Reader:
             options=options,
             verify=values.get("verify", False),
             timeout=values.get("timeout"),
-            notes=tuple(notes),
+            left_out=tuple(left_out),
         )
 
     def _require(self, chosen: dict[str, _Choice], key: str, line: int, help: str) -> None:
@@ -217,8 +216,8 @@ class _Reader:
             return None
         if not name:
             return output.as_posix(), output
-        left_out = (*placeholders(name), *CREDENTIALS)
-        untold = [key for key, choice in chosen.items() if choice.in_matrix and key not in left_out]
+        unnamed = (*placeholders(name), *CREDENTIALS)
+        untold = [key for key, choice in chosen.items() if choice.in_matrix and key not in unnamed]
         variant = ", ".join(
             label(key, values[key]) if key == "fp16" else f"{key} {label(key, values[key])}" for key in untold
         )

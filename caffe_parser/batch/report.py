@@ -46,22 +46,25 @@ def _json(results: Results) -> bytes:
 
 def _junit(results: Results) -> bytes:
     """XML cannot hold control characters even escaped, so all text goes through `printable`."""
-    counts = results.counts()
-    totals = {"tests": str(len(results.outcomes)), "failures": str(counts["failed"]), "errors": "0"}
+    totals = {"tests": str(len(results.outcomes)), "failures": str(len(results.failed)), "errors": "0"}
     root = Element("testsuites", totals, time=f"{results.seconds:.3f}")
-    suite = SubElement(root, "testsuite", root.attrib, name="caffe-parser batch", skipped=str(counts["skipped"]))
+    suite = SubElement(root, "testsuite", root.attrib, name="caffe-parser batch")
     for outcome in results.outcomes:
         job = outcome.job
         names = {"classname": printable(job.name), "name": printable(job.output.as_posix())}
         case = SubElement(suite, "testcase", names, time=f"{outcome.seconds:.3f}")
-        if outcome.status == "skipped":
-            SubElement(case, "skipped", message="up to date")
-        elif outcome.status == "failed":
+        if outcome.status == "failed":
             first = outcome.diagnostics[0]
             failure = SubElement(case, "failure", type=printable(first.code), message=printable(first.message))
             failure.text = "\n\n".join(map(str, outcome.diagnostics))
+        elif "verify" in job.left_out:  # a pass would claim the check that `defaults` asks for
+            state = "up to date" if outcome.status == "skipped" else outcome.status
+            SubElement(case, "skipped", message=f"{state}, but not verified: only an .onnx can be")
+        elif outcome.status == "skipped":
+            SubElement(case, "skipped", message="up to date")
         figures = [f"verification: {json.dumps(outcome.verification)}"] if outcome.verification else []
         if lines := [*outcome.notes, *job.notes, *figures]:
             SubElement(case, "system-out").text = "\n".join(map(printable, lines))
+    suite.set("skipped", str(len(suite.findall("testcase/skipped"))))
     indent(root)
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"

@@ -48,6 +48,19 @@ def test_the_junit_report(mixed):
     assert suite[4].find("failure").get("type") == "unknown-layer"
 
 
+def test_an_output_that_could_not_be_verified_is_no_pass_in_junit(zoo):
+    jobs = [zoo.job("a"), zoo.job("a").replace("onnx", "air"), zoo.job("b", "verify: false").replace("onnx", "air")]
+    zoo.write("jobs.yaml", "defaults: {verify: true}\njobs:\n" + "".join(jobs))
+    for expected in (
+        [None, "converted, but not verified: only an .onnx can be", None],
+        ["up to date", "up to date, but not verified: only an .onnx can be", "up to date"],
+    ):
+        zoo.run(report=zoo.folder / "report.xml")
+        [suite] = ElementTree.parse(zoo.folder / "report.xml").getroot()
+        assert [next((each.get("message") for each in case.iter("skipped")), None) for case in suite] == expected
+        assert int(suite.get("skipped")) == sum(map(bool, expected))
+
+
 @pytest.mark.parametrize("report", ["report.txt", "a.prototxt/report.json", "mean.json"])
 def test_a_bad_report_path_is_refused_before_any_work(zoo, report):
     zoo.jobs(zoo.job("a"), zoo.job("b", "mean: mean.json"))
