@@ -1,5 +1,4 @@
 import signal
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -8,7 +7,7 @@ import pytest
 
 from caffe_parser import convert
 from tests.batch.zoo import COMMAND, SCALING_PLUGIN
-from tests.service.servers import posix_only, wait_until_ended
+from tests.service.servers import interruptible, posix_only, wait_until_ended
 
 
 def test_outputs_have_the_bytes_of_single_conversions(zoo, tmp_path):
@@ -39,6 +38,12 @@ def test_a_failure_a_hang_and_a_crash_each_cost_one_job(zoo):
     assert zoo.made() == ["a.onnx", "fine.onnx", "plain.onnx"]
 
 
+def test_a_job_that_turns_its_stop_into_an_error_still_ran_out_of_time(zoo):
+    """On a busy machine the stop can arrive anywhere, also in code that catches everything."""
+    zoo.jobs(zoo.cue("catch", "timeout: 0.5"))
+    assert zoo.run() == ["timeout"]
+
+
 def test_a_plugin_meets_nothing_that_another_imported(zoo):
     zoo.net_of("gain", "Gain")
     for gain in (2, 3):
@@ -64,7 +69,7 @@ def test_a_killed_worker_loses_nothing(zoo):
 def test_a_stopped_run_leaves_whole_outputs_and_no_worker_and_the_next_goes_on(zoo, name):
     zoo.model("big", outputs=99)
     zoo.jobs(zoo.job("big"), zoo.cue("hold"), zoo.job("a"))
-    with subprocess.Popen([*COMMAND, zoo.file, "--workers=1"], stderr=subprocess.PIPE, text=True) as process:
+    with interruptible([*COMMAND, zoo.file, "--workers=1"]) as process:
         assert "[1/3] converted big\n" in process.stderr
         worker, _ = zoo.held()
         process.send_signal(getattr(signal, name))

@@ -26,6 +26,11 @@ def parse_cue(layer, op):
         os._exit(7)
     if layer.name == "hang":
         time.sleep(600)
+    if layer.name == "catch":
+        try:
+            time.sleep(600)
+        except BaseException:
+            raise ValueError("interrupted")
     if layer.name == "hold" and not Path("held").exists():
         Path("pids").write_text(f"{os.getpid()} {os.getppid()}")
         Path("pids").rename("held")

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -87,6 +88,15 @@ def send(address, *files, watch=lambda _: None, format=pb.FORMAT_ONNX, ascend=No
     result = io.BytesIO()
     client.compile(job, {file.name: file for file in files}, offer, result)
     return result.getvalue()
+
+
+def interruptible(arguments):
+    """A process that obeys SIGINT. Where the tests run as a shell's background job, it would inherit SIG_IGN."""
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True)
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def refusal(function, *arguments, **options):

@@ -17,6 +17,7 @@ from tests.service.servers import (
     CHIP,
     COMMAND,
     Server,
+    interruptible,
     posix_only,
     processes_in,
     refusal,
@@ -181,9 +182,7 @@ def test_the_log_cannot_drive_the_terminal(atc_server, tmp_path):
 def test_ctrl_c_ends_the_job_on_the_server(atc_server, tmp_path):
     net = with_pooling_named("hold", tmp_path)
     arguments = command(atc_server, tmp_path / "net.om", "--soc-version", CHIP, net=net)
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # a child inherits an ignored SIGINT
-    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as client:
-        signal.signal(signal.SIGINT, handler)
+    with interruptible(arguments) as client:
         processes = next(filter(None, map(processes_in, client.stderr)))
         client.send_signal(signal.SIGINT)
         assert "Traceback" not in client.stderr.read()
