@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from caffe_parser.frontend.registry import parses
     from caffe_parser.graph import ComputeGraph, Shape, Value, defines
     from caffe_parser.kernels import computes
-    from caffe_parser.service.compile import compile
+    from caffe_parser.service.client.compile import compile
     from caffe_parser.verify.reference import run
     from caffe_parser.version import __version__
 
@@ -30,7 +30,7 @@ _HOMES = {
     "Shape": "graph",
     "Value": "graph",
     "__version__": "version",
-    "compile": "service.compile",
+    "compile": "service.client.compile",
     "computes": "kernels",
     "convert": "api",
     "defines": "graph",

@@ -1,7 +1,5 @@
 """The same jobs on Dask. Each Dask worker hands them to a pool of its own, so a crash or hang never reaches it."""
 
-from __future__ import annotations
-
 import uuid
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError
@@ -15,7 +13,7 @@ from caffe_parser.diagnostics import ConversionError, Diagnostic
 from caffe_parser.extras import needing_extra
 from caffe_parser.version import __version__
 
-# On a Dask worker. A pool serves one run, since a later one must not meet plugins that it imported.
+# On a Dask worker. A pool serves one run, so that a later run never sees the plugins that it imported.
 _pools: dict[str, Pool] = {}
 
 

@@ -1,6 +1,4 @@
-"""Whether a file has changed. Its contents decide; its times only spare reading it again, as in Git."""
-
-from __future__ import annotations
+"""Whether a file has changed. Its contents decide, but as in Git it is not read again while its stamp is the same."""
 
 import hashlib
 import os

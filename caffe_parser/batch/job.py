@@ -1,7 +1,5 @@
 """One conversion, as the job file asks for it."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Mapping
@@ -10,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from caffe_parser.diagnostics import Diagnostic, Place
-from caffe_parser.service.options import CREDENTIALS, CompileOptions
+from caffe_parser.service.client.options import CREDENTIALS, CompileOptions
 from caffe_parser.version import __version__
 
 LOCAL_SUFFIXES = (".onnx", ".air")
@@ -43,14 +41,12 @@ class Job:
 
     @property
     def is_remote(self) -> bool:
+        """Whether a compile server builds the output."""
         return self.output.suffix.lower() in REMOTE_SUFFIXES
 
     def sources(self) -> list[Path]:
         """The named files that shape the output."""
         return [path for path in (self.net, self.weights, *CompileOptions(**self.options).files()) if path]
-
-    def credentials(self) -> list[Path]:
-        return [self.options[name] for name in CREDENTIALS if name in self.options]
 
     def recipe(self) -> str:
         """A digest of all that shapes the output, apart from the contents of files."""
@@ -59,4 +55,5 @@ class Job:
         return hashlib.sha256(text.encode()).hexdigest()
 
     def problem(self, code: str, message: str, help: str, *notes: str) -> Diagnostic:
+        """A diagnostic at the job's line."""
         return Diagnostic(code, message, self.place, help, notes)

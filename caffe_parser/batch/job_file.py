@@ -1,7 +1,5 @@
 """A job file, checked whole and expanded into jobs."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Iterator
@@ -14,7 +12,7 @@ from caffe_parser.batch.job import LOCAL_SUFFIXES, REMOTE_SUFFIXES, Job
 from caffe_parser.batch.keys import KEYS, TEMPLATES, read_value
 from caffe_parser.batch.templates import filled, label, placeholders
 from caffe_parser.diagnostics import ConversionError, Place, quoted
-from caffe_parser.service.options import CREDENTIALS, CompileOptions
+from caffe_parser.service.client.options import CREDENTIALS, CompileOptions
 from caffe_parser.yaml_file import EXPANDED_BYTES, Faults, Node, read_document, read_path
 
 JOBS = 20_000
@@ -39,7 +37,7 @@ class _Choice:
     size: int
     is_default: bool
     in_matrix: bool
-    is_sound: bool = True
+    is_valid: bool = True
 
 
 def read_job_file(path: Path, report: Path | None = None) -> JobFile:
@@ -101,7 +99,7 @@ class _Reader:
             if node:
                 if (path := read_path(node.data())).suffix.lower() == ".state":
                     return path, node.line
-                raise ValueError("the name must end with .state, lest another file be replaced")
+                raise ValueError("the name must end with .state, so that no other file is replaced by mistake")
         except ValueError as error:
             self.faults.add("bad-option", f"state: {error}", node.line if node else 0, "write `state: out/jobs.state`")
         return Path(f".{self.faults.file.name}.state"), 0
@@ -119,7 +117,7 @@ class _Reader:
                 else:
                     help = "write its values in brackets, as in `opset: [11, 13]`"
                     self.faults.add("bad-option", f"the matrix has no list for `{key}`", axis.line, help)
-                    choices[key] = [_Choice(None, axis.line, 0, is_default, True, is_sound=False)]
+                    choices[key] = [_Choice(None, axis.line, 0, is_default, True, is_valid=False)]
         return choices
 
     def expanded(self, entry: Node, defaults: dict[str, list[_Choice]]) -> Iterator[Job]:
@@ -145,7 +143,7 @@ class _Reader:
             return _Choice(value, node.line, node.size, is_default, in_matrix)
         except ValueError as error:
             self.faults.add("bad-option", f"{key}: {error}", node.line, KEYS[key]["help"])
-            return _Choice(None, node.line, node.size, is_default, in_matrix, is_sound=False)
+            return _Choice(None, node.line, node.size, is_default, in_matrix, is_valid=False)
 
     def _job(self, chosen: dict[str, _Choice], line: int) -> Job | None:
         """None where a fault leaves no output to check further."""
@@ -185,7 +183,7 @@ class _Reader:
         )
 
     def _require(self, chosen: dict[str, _Choice], key: str, line: int, help: str) -> None:
-        if key not in chosen or (chosen[key].value is None and chosen[key].is_sound):
+        if key not in chosen or (chosen[key].value is None and chosen[key].is_valid):
             self.faults.add("missing-key", f"the job has no `{key}`", line, help)
 
     def _check_left_out(self, key: str, choice: _Choice, reason: str, line: int) -> None:
@@ -216,10 +214,10 @@ class _Reader:
             return None
         if not name:
             return output.as_posix(), output
-        unnamed = (*placeholders(name), *CREDENTIALS)
-        untold = [key for key, choice in chosen.items() if choice.in_matrix and key not in unnamed]
+        skipped = (*placeholders(name), *CREDENTIALS)
+        varied = [key for key, choice in chosen.items() if choice.in_matrix and key not in skipped]
         variant = ", ".join(
-            label(key, values[key]) if key == "fp16" else f"{key} {label(key, values[key])}" for key in untold
+            label(key, values[key]) if key == "fp16" else f"{key} {label(key, values[key])}" for key in varied
         )
         return values["name"] + (f" ({variant})" if variant else ""), output
 
@@ -227,7 +225,7 @@ class _Reader:
         if key not in chosen or (template := chosen[key].value) is None:
             return None
         used = placeholders(template)
-        if any(not chosen[name].is_sound for name in used if name in chosen):
+        if any(not chosen[name].is_valid for name in used if name in chosen):
             return None
         for name in used:
             if name not in values:

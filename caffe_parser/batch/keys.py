@@ -1,14 +1,12 @@
 """The keys of a job: its own few, and every model and compile option."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from caffe_parser.options import option, readers
-from caffe_parser.service.options import CompileOptions
+from caffe_parser.service.client.options import CompileOptions
 from caffe_parser.yaml_file import read_path
 
 SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

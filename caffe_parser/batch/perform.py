@@ -1,7 +1,5 @@
 """One job, done inside a worker: the conversion, and the record of what it read and made."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time
@@ -21,11 +19,14 @@ from caffe_parser.summary import Summary
 
 
 class Performer:
+    """Does a worker's jobs, one at a time, and remembers the files that it has read."""
+
     def __init__(self) -> None:
         self._fingerprints, self._plugins = Fingerprints(), PluginModules()
         self._own_code: OwnCode | None = None
 
     def perform(self, job: Job) -> Finished:
+        """Every error becomes a failed outcome, which has no record."""
         start = time.monotonic()
         try:
             summary, record = self._converted(job)
@@ -98,6 +99,6 @@ def _enter_folder(job: Job) -> None:
 def _convert(job: Job) -> Summary:
     if not job.is_remote:
         return convert(job.net, job.weights, job.output, verify=job.verify, **job.options)
-    from caffe_parser.service.compile import compile
+    from caffe_parser.service.client.compile import compile
 
     return compile(job.net, job.weights, job.output, **job.options)

@@ -79,6 +79,7 @@ class Pool:
         return Outcome(job, "failed", time.monotonic() - start, [problem]), None
 
     def close(self) -> None:
+        """Stop all workers, busy ones too, and start no more."""
         with self._lock:
             self._is_closed = True
             workers, self._all, self._idle = self._all, set(), []
@@ -103,7 +104,7 @@ class Pool:
 
     def _give_back(self, worker: _Worker) -> None:
         with self._lock:
-            if worker.is_sound and not self._is_closed:
+            if worker.is_usable and not self._is_closed:
                 self._idle.append(worker)
                 return
             self._all.discard(worker)
@@ -119,7 +120,7 @@ class _Worker:
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
         self._is_ready = False
-        self.is_sound, self.is_late = True, False
+        self.is_usable, self.is_late = True, False
 
     def perform(self, job: Job) -> Finished | None:
         """None if the process ends first. The timeout does not count its start."""
@@ -133,7 +134,7 @@ class _Worker:
             finished: Finished = pickle.load(self._replies)
             return finished
         except _LOST:
-            self.is_sound = False
+            self.is_usable = False
             return None
         finally:
             alarm.cancel()
@@ -141,7 +142,7 @@ class _Worker:
                 alarm.join()
 
     def dismiss(self) -> None:
-        self.is_sound = False
+        self.is_usable = False
         with suppress(OSError):
             self._requests.close()
 

@@ -12,6 +12,7 @@ from caffe_parser.version import __version__
 
 
 def report_writer(path: Path) -> Callable[[Results], bytes]:
+    """The function that renders results in the format of `path`'s suffix."""
     if writer := {".json": _json, ".xml": _junit}.get(path.suffix.lower()):
         return writer
     raise file_error("cannot-write", "the report's suffix names no format", path, "end the name with .json or .xml")

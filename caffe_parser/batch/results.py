@@ -1,8 +1,6 @@
 """What became of each job."""
 
-from __future__ import annotations
-
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,8 +9,6 @@ from typing import Any, Literal
 from caffe_parser.batch.job import Job
 from caffe_parser.columns import aligned
 from caffe_parser.diagnostics import Diagnostic, quoted
-
-STATUSES = ("converted", "skipped", "failed")
 
 
 @dataclass(frozen=True)
@@ -28,6 +24,7 @@ class Outcome:
     verification: dict[str, Any] | None = None
 
     def remark(self) -> str:
+        """The table's last column: the codes of a failure, or the files and what holds for them."""
         if self.diagnostics:
             return ", ".join(dict.fromkeys(problem.code for problem in self.diagnostics))
         checked = ["verified"] if self.verification else []
@@ -36,16 +33,20 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Results:
+    """What `run_batch` returns."""
+
     outcomes: Sequence[Outcome]  # in the file's order
     seconds: float
 
     @property
     def failed(self) -> list[Outcome]:
+        """The outcomes of the jobs that failed."""
         return [outcome for outcome in self.outcomes if outcome.status == "failed"]
 
     def counts(self) -> dict[str, int]:
-        counts = Counter[str](outcome.status for outcome in self.outcomes)
-        return {status: counts[status] for status in STATUSES}
+        """How many jobs have each status."""
+        statuses = [outcome.status for outcome in self.outcomes]
+        return {status: statuses.count(status) for status in ("converted", "skipped", "failed")}
 
     def problems(self) -> list[Diagnostic]:
         """Each once, with the jobs that it stopped: those of a matrix mostly fail alike."""
@@ -67,6 +68,7 @@ class Results:
         return {name: sorted(blocked[name]) for name in sorted(blocked, key=lambda name: (-len(blocked[name]), name))}
 
     def lines(self) -> list[str]:
+        """The table that the command prints, with its notes and totals."""
         rows = [("job", "status", "seconds", "result")]
         for each in self.outcomes:
             seconds = "" if each.status == "skipped" else f"{each.seconds:.2f}"

@@ -1,7 +1,5 @@
 """`run_batch`: skip the jobs that are up to date, run the others, and record each as it ends."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress

@@ -1,7 +1,5 @@
 """A first job file for the models under a folder."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import Counter
@@ -26,11 +24,14 @@ jobs:
 
 @dataclass(frozen=True)
 class Starter:
+    """What `init_batch` wrote."""
+
     path: Path
     jobs: int
     doubts: list[str]  # they are in the file too, as comments
 
     def lines(self) -> list[str]:
+        """What the command prints."""
         return [f"wrote {self.path}: {self.jobs} job{'s' * (self.jobs != 1)}", *(f"  {text}" for text in self.doubts)]
 
 

@@ -5,8 +5,6 @@ Each line gives its own format, so one that is torn, or is from a later release,
 A new field needs a default. A field whose meaning changes needs a new format.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -76,6 +74,7 @@ class State:
                 output.file.write(msgspec.json.Encoder().encode_lines(list(self._records.values())))
 
     def add(self, record: Record) -> None:
+        """Append the record of a job that has just succeeded."""
         with self._noting_trouble():
             line = msgspec.json.encode(record) + b"\n"
             self.path.parent.mkdir(parents=True, exist_ok=True)

@@ -9,10 +9,12 @@ _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
 def placeholders(template: str) -> list[str]:
+    """The keys that a template names."""
     return _PLACEHOLDER.findall(template)
 
 
 def filled(template: str, values: Mapping[str, Any]) -> str:
+    """The template with each `{key}` replaced by its value's label."""
     return _PLACEHOLDER.sub(lambda match: label(match[1], values[match[1]]), template)
 
 

@@ -1,7 +1,5 @@
 """A worker process: it takes jobs from standard input, one at a time, and ends when that is closed."""
 
-from __future__ import annotations
-
 import os
 import pickle
 import signal
@@ -17,10 +15,11 @@ from caffe_parser.batch.job import Job
 from caffe_parser.batch.perform import Performer
 from caffe_parser.batch.pool import GRACE_SECONDS
 
-_IDLE_SECONDS = 120  # on a cluster, a run that was killed cannot send its workers home
+_IDLE_SECONDS = 120  # on a cluster, a run that was killed cannot tell its workers to end
 
 
 def serve() -> None:
+    """Be a worker, until standard input is closed or stays silent for long."""
     # The pipes move out of the way of plugins that print or read.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,47 +52,39 @@ def command(
         raise click.BadParameter("end the name with .json or .xml", param_hint="'--report'")
     from caffe_parser.batch.run import run_batch
 
-    with _live_display() as watch:
+    with _bar() if sys.stderr.isatty() else nullcontext(_log) as watch:
         results = run_batch(jobs, workers=workers, scheduler=scheduler, report=report, force=force, watch=watch)
     show_problems(results.problems())
     show(*results.lines())
     sys.exit(1 if results.failed else 0)
 
 
-@contextmanager
-def _live_display() -> Iterator[Callable[[Progress], None]]:
-    """A bar on a terminal. A log gets a line for each job instead."""
-    draw: Callable[[Progress, str], None] | None = None
-    with ExitStack() as stack:
+def _line(progress: Progress) -> str:
+    if progress.outcome:
+        return printable(f"[{progress.done}/{progress.total}] {progress.outcome.status} {progress.outcome.job.name}")
+    return progress.warning and printable(f"warning: {progress.warning}")
 
-        def watch(progress: Progress) -> None:
-            nonlocal draw
-            outcome = progress.outcome
-            line = f"[{progress.done}/{progress.total}] {outcome.status} {outcome.job.name}" if outcome else ""
-            line = printable(f"warning: {progress.warning}" if progress.warning else line)
-            if sys.stderr.isatty():
-                draw = draw or stack.enter_context(_bar())
-                draw(progress, "" if outcome and outcome.status == "converted" else line)
-            elif line:
-                click.echo(line, err=True)
 
-        yield watch
+def _log(progress: Progress) -> None:
+    if line := _line(progress):
+        click.echo(line, err=True)
 
 
 @contextmanager
-def _bar() -> Iterator[Callable[[Progress, str], None]]:
+def _bar() -> Iterator[Callable[[Progress], None]]:
+    """For a terminal, where only failures and warnings get lines of their own."""
     from rich import progress as rich
     from rich.console import Console
 
     last = rich.TextColumn("{task.description}", markup=False)
     columns = (rich.SpinnerColumn(), rich.BarColumn(), rich.MofNCompleteColumn(), rich.TimeElapsedColumn(), last)
     with rich.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("")
+        task = bar.add_task("", total=0)
 
-        def draw(progress: Progress, line: str) -> None:
+        def draw(progress: Progress) -> None:
             name = printable(progress.outcome.job.name) if progress.outcome else ""
             bar.update(task, completed=progress.done, total=progress.total, description=name)
-            if line:
-                bar.console.out(line, highlight=False)
+            if progress.warning or (progress.outcome and progress.outcome.status == "failed"):
+                bar.console.out(_line(progress), highlight=False)
 
         yield draw

@@ -11,8 +11,8 @@ import click
 from caffe_parser.cli.model_options import FILE, flags_of
 from caffe_parser.cli.terminal import byte_progress, show
 from caffe_parser.diagnostics import ConversionError, printable
-from caffe_parser.service.events import Event, Watcher
-from caffe_parser.service.options import CompileOptions
+from caffe_parser.service.client import Event, Watcher
+from caffe_parser.service.client.options import CompileOptions
 
 
 @click.command("compile")
@@ -37,7 +37,7 @@ def command(net: Path, weights: Path | None, output: Path, **options: Any) -> No
     except ConversionError as error:  # flags that exclude or need each other
         raise click.UsageError(error.diagnostics[0].message) from None
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # our diagnostics say the same, plainly
-    from caffe_parser.service.compile import compile
+    from caffe_parser.service.client.compile import compile
 
     with _live_display() as watch:
         summary = compile(net, weights, output, watch=watch, **options)

@@ -7,7 +7,7 @@ import click
 
 from caffe_parser.cli.model_options import FILE
 from caffe_parser.cli.terminal import show
-from caffe_parser.service.address import Address
+from caffe_parser.service.protocol.address import Address
 
 
 @click.command("serve")
@@ -31,8 +31,8 @@ def command(listen: Address | None, compiler: str | None, config: Path | None) -
 
     from msgspec.structs import replace
 
-    from caffe_parser.service.server import serve
-    from caffe_parser.service.settings import Settings, read_settings
+    from caffe_parser.service.server.serve import serve
+    from caffe_parser.service.server.settings import Settings, read_settings
 
     settings = read_settings(config) if config else Settings()
     flags = {"listen": listen and str(listen), "compiler": compiler}

@@ -1,1 +1,1 @@
-"""Remote compilation over gRPC: `compile` is where the client starts, and `server` where the server does."""
+"""Remote compilation over gRPC. The client and the server know the protocol, and not each other."""

@@ -60,8 +60,8 @@ def _upload(file: Path, address: str, server_pid: int) -> list[float]:
     import psutil
 
     from caffe_parser._generated import compile_service_pb2 as pb
-    from caffe_parser.service.client import Client
-    from caffe_parser.service.options import CompileOptions
+    from caffe_parser.service.client.connection import Client
+    from caffe_parser.service.client.options import CompileOptions
 
     def clocks() -> list[float]:
         return [time.perf_counter(), time.process_time(), sum(psutil.Process(server_pid).cpu_times()[:2])]

@@ -23,7 +23,7 @@ def test_the_example_runs_from_a_fresh_clone_and_writes_only_under_build(tmp_pat
     assert {path.relative_to(tmp_path).parts[0] for path in set(tmp_path.rglob("*")) - before} == {"build"}
 
 
-def test_the_other_examples_are_sound(tmp_path):
+def test_the_other_examples_are_valid(tmp_path):
     assert len(read_job_file(ROOT / "configs" / "jobs-npu.yaml").jobs) == 5
     [example] = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / "batch.md").read_text("utf-8"), re.DOTALL)
     (tmp_path / "jobs.yaml").write_text(example, "utf-8")

@@ -106,7 +106,7 @@ def test_a_missing_extra_is_named(tmp_path):
     assert 'pip install ".[hdf5]"' in done.stderr
 
 
-@pytest.mark.parametrize("module", ["caffe_parser", "caffe_parser.service.compilers.build_ort"])
+@pytest.mark.parametrize("module", ["caffe_parser", "caffe_parser.service.server.compilers.build_ort"])
 def test_onnx_runtime_is_loaded_with_its_telemetry_off(tmp_path, module):
     """The program ends at the import, so that a failure sends nothing either."""
     program = (

@@ -15,8 +15,8 @@ import pytest
 
 from caffe_parser import ConversionError
 from caffe_parser._generated import compile_service_pb2 as pb
-from caffe_parser.service.client import Client
-from caffe_parser.service.options import CompileOptions
+from caffe_parser.service.client.connection import Client
+from caffe_parser.service.client.options import CompileOptions
 
 COMMAND = [sys.executable, "-m", "caffe_parser"]
 CHIP = "Ascend310P3"
@@ -24,18 +24,18 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="atc and process grou
 
 
 class Server:
-    """`caffe-parser serve` on a free port. With the compiler atc, it finds the stand-in on its PATH."""
+    """`caffe-parser serve` on a free port. With the compiler atc, it finds the fake atc on its PATH."""
 
     def __init__(self, folder, compiler, environment=None, **settings):
         self.folder, self.jobs = folder, folder / "jobs"
         self.jobs.mkdir()
         config = folder / "server.yaml"
         config.write_text(json.dumps({"work_dir": "jobs", **settings}, default=str))
-        path = os.pathsep.join([str(_install_stand_in(folder / "cann")), os.environ["PATH"]])
+        path = os.pathsep.join([str(_install_fake_atc(folder / "cann")), os.environ["PATH"]])
         with (folder / "server.log").open("wb") as log:
             self.process = subprocess.Popen(
                 [*COMMAND, "serve", "--listen", "127.0.0.1:0", "--compiler", compiler, "--config", config],
-                env={**os.environ, "PATH": path, "STAND_IN_CONTROL": str(folder), **(environment or {})},
+                env={**os.environ, "PATH": path, "FAKE_ATC_CONTROL": str(folder), **(environment or {})},
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,
@@ -61,21 +61,21 @@ class Server:
         return grpc.insecure_channel(self.address, [("grpc.enable_http_proxy", 0), ("grpc.http2.bdp_probe", 0)])
 
     def release(self):
-        """Let the stand-in finish the jobs that have a node named `hold`."""
+        """Let the fake atc finish the jobs that have a node named `hold`."""
         (self.folder / "release").touch()
 
     def wait_until_clean(self):
         eventually(lambda: not list(self.jobs.iterdir()))
 
 
-def _install_stand_in(home):
+def _install_fake_atc(home):
     (home / "bin").mkdir(parents=True)
-    source = Path(__file__).with_name("stand_in_atc.py").read_text("utf-8")
+    source = Path(__file__).with_name("fake_atc.py").read_text("utf-8")
     (home / "bin" / "atc").write_text(f"#!{sys.executable}\n{source}", "utf-8")
     (home / "bin" / "atc").chmod(0o755)
     (home / "version.info").write_text("Version=7.7.0\n")
     (home / "data" / "platform_config").mkdir(parents=True)
-    for chip in (CHIP, "Ascend910B1", "Ascend999"):  # the stand-in itself refuses the last
+    for chip in (CHIP, "Ascend910B1", "Ascend999"):  # the fake atc itself refuses the last
         (home / "data" / "platform_config" / f"{chip}.ini").touch()
     return home / "bin"
 
@@ -110,7 +110,7 @@ def seen_by_atc(om):
 
 
 def processes_in(line):
-    """Those of the stand-in and its child, if this line of the log gives them."""
+    """Those of the fake atc and its child, if this line of the log gives them."""
     return [int(word) for word in line.split()[1:]] if line.strip().startswith("processes") else []
 
 

@@ -2,11 +2,11 @@ import pytest
 
 from caffe_parser import ConversionError
 from caffe_parser.diagnostics import Diagnostic, Place
-from caffe_parser.service.aipp import read_aipp
-from caffe_parser.service.client import Client
-from caffe_parser.service.compilers.atc_log import read_problems
-from caffe_parser.service.layer_places import with_layer
-from caffe_parser.service.options import CompileOptions
+from caffe_parser.service.client.connection import Client
+from caffe_parser.service.client.layer_places import with_layer
+from caffe_parser.service.client.options import CompileOptions
+from caffe_parser.service.protocol.aipp import read_aipp
+from caffe_parser.service.server.compilers.atc_log import read_problems
 from tests.service.models import saved
 from tests.service.servers import CHIP, posix_only, processes_in, refusal, seen_by_atc, send, wait_until_ended
 

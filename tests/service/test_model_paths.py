@@ -8,7 +8,7 @@ from onnx import TensorProto, helper
 from caffe_parser import wire
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser._generated import ge_ir_pb2 as ge
-from caffe_parser.service.model_paths import check_model
+from caffe_parser.service.server.model_paths import check_model
 from tests.service.models import adding
 from tests.service.servers import refusal, send
 

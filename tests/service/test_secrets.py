@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 import caffe_parser
 from caffe_parser.cli import cli
-from caffe_parser.service.options import CREDENTIALS
+from caffe_parser.service.client.options import CREDENTIALS
 from tests.batch.zoo import Zoo
 from tests.service.servers import refusal
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import grpc
 import pytest
 
-from caffe_parser.service.options import CompileOptions
-from caffe_parser.service.server import serve
-from caffe_parser.service.settings import Settings, read_settings
+from caffe_parser.service.client.options import CompileOptions
+from caffe_parser.service.server.serve import serve
+from caffe_parser.service.server.settings import Settings, read_settings
 from tests.service.servers import COMMAND, refusal
 
 CONFIGS = Path(__file__).parents[2] / "configs"

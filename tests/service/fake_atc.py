@@ -1,4 +1,4 @@
-"""Stands in for Huawei's atc, by its documentation: flags, output names, messages and exit codes.
+"""Imitates Huawei's atc, by its documentation: flags, output names, messages and exit codes.
 
 It was never compared with the real program, and compiles nothing: its .om is a header, a line of JSON with
 what it was given, and the model's bytes. A node's name asks for a behaviour: see `misbehave`.
@@ -89,7 +89,7 @@ def check_shapes(flags, inputs):
 
 
 def misbehave(nodes):
-    control = Path(os.environ["STAND_IN_CONTROL"])
+    control = Path(os.environ["FAKE_ATC_CONTROL"])
     if "hold" in nodes or "leave_child" in nodes:
         child = subprocess.Popen([sys.executable, "-Sc", "import time; time.sleep(120)"])
         print(f"processes {os.getpid()} {child.pid}")

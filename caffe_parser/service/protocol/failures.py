@@ -1,11 +1,11 @@
-"""How a failed job crosses the wire: diagnostics as problems, and their codes as gRPC statuses."""
+"""The errors of a compile, and the gRPC status with which the server ends a call for each."""
 
 from grpc import StatusCode
 
-from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import ConversionError, Diagnostic
 
-_STATUSES = {
+# Any other code is the compiler's, and has FAILED_PRECONDITION.
+STATUSES = {
     "bad-aipp": StatusCode.INVALID_ARGUMENT,
     "bad-job": StatusCode.INVALID_ARGUMENT,
     "bad-option": StatusCode.INVALID_ARGUMENT,
@@ -22,18 +22,5 @@ _STATUSES = {
 
 
 def failure(code: str, message: str, help: str, *notes: str) -> ConversionError:
+    """An error that has no place in a file."""
     return ConversionError(Diagnostic(code, message, help=help, notes=notes))
-
-
-def status_of(diagnostic: Diagnostic) -> StatusCode:
-    """Any code that is not the server's own is the compiler's."""
-    return _STATUSES.get(diagnostic.code, StatusCode.FAILED_PRECONDITION)
-
-
-def to_problem(diagnostic: Diagnostic) -> pb.Problem:
-    notes = [*diagnostic.notes, *([f"at {diagnostic.place}"] if str(diagnostic.place) else [])]
-    return pb.Problem(code=diagnostic.code, message=diagnostic.message, help=diagnostic.help, notes=notes)
-
-
-def from_problem(problem: pb.Problem) -> Diagnostic:
-    return Diagnostic(problem.code, problem.message, help=problem.help, notes=tuple(problem.notes))

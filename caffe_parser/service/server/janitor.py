@@ -13,6 +13,7 @@ from contextlib import suppress
 
 
 def kill_group(leader: int) -> None:
+    """End a process and all that it started."""
     with suppress(OSError):  # all have ended already
         if sys.platform == "win32":
             os.kill(leader, signal.SIGTERM)  # no groups there, and no atc: the one compiler is one process

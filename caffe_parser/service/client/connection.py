@@ -15,12 +15,13 @@ import grpc
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser._generated.compile_service_pb2_grpc import CompileServiceStub
 from caffe_parser.diagnostics import ConversionError, Diagnostic, reading
-from caffe_parser.service.address import Address
-from caffe_parser.service.events import Event, Watcher
-from caffe_parser.service.failures import failure, from_problem
-from caffe_parser.service.options import TOKEN_VARIABLE, CompileOptions
-from caffe_parser.service.security import authorization, client_credentials, read_token
-from caffe_parser.service.transfer import CHUNK_BYTES, Incoming, damaged, outgoing
+from caffe_parser.service.client import Event, Watcher
+from caffe_parser.service.client.options import CompileOptions
+from caffe_parser.service.protocol import TOKEN_VARIABLE
+from caffe_parser.service.protocol.address import Address
+from caffe_parser.service.protocol.credentials import read_authority, read_identity, read_token
+from caffe_parser.service.protocol.failures import failure
+from caffe_parser.service.protocol.transfer import CHUNK_BYTES, Incoming, damaged, outgoing
 
 T = TypeVar("T")
 
@@ -32,7 +33,7 @@ _GRPC_OPTIONS = [
     # A compiler may be silent for minutes. Pings tell that from a server that has vanished.
     ("grpc.keepalive_time_ms", 15_000),
     ("grpc.http2.max_pings_without_data", 0),
-    ("grpc.enable_retries", 0),  # ours know what is safe, and gRPC's would buffer the upload
+    ("grpc.enable_retries", 0),  # we retry only what is safe, and gRPC would keep the upload in memory
     ("grpc.use_local_subchannel_pool", 1),  # a new attempt does not inherit the last one's back-off
 ]
 # A proxy from the environment would carry loopback's clear text off the machine. gRPC has two kinds.
@@ -44,23 +45,31 @@ class _Transient(ConversionError):
 
 
 class Client:
+    """Calls one server. The deadline and the retries of `options` cover all its calls."""
+
     def __init__(self, options: CompileOptions, watch: Watcher) -> None:
         if options.server is None:
             raise failure("bad-option", "no compile server is given", "give `server`, as HOST:PORT")
         self._address = Address.parse(options.server)
         self._options, self._watch = options, watch
         self._due = time.monotonic() + options.deadline
-        self._metadata = authorization(read_token(options.token_file))
+        token = read_token(options.token_file)
+        self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
         # Beyond loopback there is no way to turn TLS off, so a token cannot travel in clear.
-        tls = options.tls_ca, options.tls_cert, options.tls_key
-        self._credentials = client_credentials(*tls) if any(tls) or not self._address.is_loopback else None
+        self._credentials: grpc.ChannelCredentials | None = None
+        ca, cert, key = options.tls_ca, options.tls_cert, options.tls_key
+        if ca or cert or not self._address.is_loopback:
+            identity = read_identity(cert, key) if cert and key else (None, None)
+            self._credentials = grpc.ssl_channel_credentials(read_authority(ca, "tls_ca") if ca else None, *identity)
 
     def capabilities(self) -> pb.Capabilities:
+        """What the server offers, and its limits."""
         return self._retrying(self._ask_capabilities)
 
     def compile(self, job: pb.Job, files: Mapping[str, Path], offer: pb.Capabilities, result: BinaryIO) -> pb.Result:
         """Send `job` with `files`, which holds each one's path by its name. Write what comes back to `result`."""
-        job = pb.Job(format=job.format, ascend=job.ascend, files=map(_described, files, files.values()))
+        sizes = [pb.File(name=name, size=path.stat().st_size) for name, path in files.items()]
+        job = pb.Job(format=job.format, ascend=job.ascend, files=sizes)
         return self._retrying(lambda: self._attempt(_Exchange(job, [*files.values()], offer, result, self._watch)))
 
     def _ask_capabilities(self) -> pb.Capabilities:
@@ -104,7 +113,7 @@ class Client:
                 problem = error.diagnostics[0]
                 unreachable += problem.code == "server-unreachable"
                 base = 2 ** (unreachable - 1 if problem.code == "server-unreachable" else min(retries, 6))
-                pause = base * random.uniform(0.3, 0.7)  # clients turned away together return apart
+                pause = base * random.uniform(0.3, 0.7)  # so that clients do not all come back at once
                 retries += 1
                 spent = retries > self._options.retries or unreachable > _UNREACHABLE_RETRIES
                 if spent or time.monotonic() + pause > self._due:
@@ -155,13 +164,8 @@ class Client:
         return Diagnostic("server-unreachable", f"cannot reach a server at {server}", help=help, notes=notes)
 
 
-def _described(name: str, path: Path) -> pb.File:
-    with reading(path):
-        return pb.File(name=name, size=path.stat().st_size)
-
-
 class _Exchange:
-    """The messages of one attempt. gRPC draws `requests` on a thread of its own."""
+    """The messages of one attempt. gRPC iterates over `requests` on a thread of its own."""
 
     def __init__(
         self, job: pb.Job, files: Sequence[Path], offer: pb.Capabilities, target: BinaryIO, watch: Watcher
@@ -201,7 +205,8 @@ class _Exchange:
             case "log_line":
                 self._watch(Event("log", response.log_line))
             case "problem" if len(self.problems) < _PROBLEMS:
-                self.problems.append(from_problem(response.problem))
+                sent = response.problem
+                self.problems.append(Diagnostic(sent.code, sent.message, help=sent.help, notes=tuple(sent.notes)))
             case "result":
                 if self._download or response.result.suffix != self._offer.result_suffix:
                     raise damaged(f"it is not one `{self._offer.result_suffix}` file, as was offered")

@@ -1,4 +1,4 @@
-"""What a caller can watch during a compile."""
+"""The client of a compile server. It starts in `compile`, and tells its caller of each `Event`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

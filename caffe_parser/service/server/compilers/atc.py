@@ -8,15 +8,19 @@ from pathlib import Path
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import Diagnostic
-from caffe_parser.service.compilers.atc_log import read_problems
-from caffe_parser.service.failures import failure
-from caffe_parser.service.settings import Settings
+from caffe_parser.service.protocol.failures import failure
+from caffe_parser.service.server.compilers import Compiler
+from caffe_parser.service.server.compilers.atc_log import read_problems
+from caffe_parser.service.server.settings import Settings
 
 _FRAMEWORKS = {pb.FORMAT_AIR: 1, pb.FORMAT_ONNX: 5}
+_DEFAULT = "force_fp16, atc's default: it computes in half precision (see --precision-mode)"
 _OM_HEADER = struct.Struct("<4s72xI104xQ64x")  # magic, then the size of the rest: old files' and new files'
 
 
-class Atc:
+class Atc(Compiler):
+    """Builds an .om with the `atc` that the settings name, or the one on the PATH."""
+
     def __init__(self, settings: Settings) -> None:
         if (program := shutil.which(settings.atc or "atc")) is None:
             where = f"at `{settings.atc}`" if settings.atc else "on the PATH"
@@ -71,18 +75,12 @@ class Atc:
         if len(built) != 1 or not _is_whole_om(built[0]):
             help = "check the CANN installation and the free disk space on the server"
             raise failure("compile-failed", "atc reported success but left no whole .om file", help)
-        notes = [f"chip: {job.ascend.soc_version}", _precision(job.ascend.precision_mode.lower())]
+        notes = [f"chip: {job.ascend.soc_version}", f"precision mode: {job.ascend.precision_mode.lower() or _DEFAULT}"]
         if job.ascend.aipp:
             notes.append("AIPP: the model takes uint8 NHWC pictures, in the file's input_format")
         if host := built[0].stem.removeprefix("result").removeprefix("_"):
             notes.append(f"the model embeds host libraries, and runs only on {host}")
         return built[0], notes
-
-
-def _precision(mode: str) -> str:
-    if mode:
-        return f"precision mode: {mode}"
-    return "precision mode: force_fp16, atc's default: it computes in half precision (see --precision-mode)"
 
 
 def _version(home: Path) -> str:

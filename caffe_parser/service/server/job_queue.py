@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
-from caffe_parser.service.failures import failure
+from caffe_parser.service.protocol.failures import failure
 
 
 class JobQueue:
@@ -13,13 +13,14 @@ class JobQueue:
     def __init__(self, workers: int, queue: int) -> None:
         self._workers, self._places = workers, workers + queue
         self.jobs = 0
-        self._closed = False
+        self.is_closed = False
         self._line: list[object] = []  # those that compile, then those that wait
         self._moved = asyncio.Event()
 
     @contextmanager
     def place(self) -> Iterator[None]:
-        if self._closed:
+        """Hold a place for one job, or refuse it if the server is full or stopping."""
+        if self.is_closed:
             raise failure("server-stopping", "the server is shutting down", "try again once it is back")
         if self.jobs >= self._places:
             message = f"the server is busy: its queue is full, with {self.jobs} in all"
@@ -33,6 +34,7 @@ class JobQueue:
 
     @asynccontextmanager
     async def worker(self, tell_position: Callable[[int], Awaitable[None]]) -> AsyncIterator[None]:
+        """Wait for a free worker and hold it. `tell_position` gets each new place in the line."""
         ticket, told = object(), 0
         self._line.append(ticket)
         try:
@@ -46,10 +48,8 @@ class JobQueue:
             self._line.remove(ticket)
             self._move()
 
-    def close(self) -> None:
-        self._closed = True
-
     async def emptied(self) -> None:
+        """Wait until no job is left."""
         while self.jobs:
             await self._moved.wait()
 

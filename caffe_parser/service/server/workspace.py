@@ -1,4 +1,4 @@
-"""Each job's private folder and compiler process, neither of which outlasts the job."""
+"""Each job's private folder and compiler process, which are both removed when the job ends."""
 
 import asyncio
 import json
@@ -13,14 +13,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from caffe_parser.service import janitor
-from caffe_parser.service.options import TOKEN_VARIABLE
+from caffe_parser.service.protocol import TOKEN_VARIABLE
+from caffe_parser.service.server import janitor
 
 _LINE_BYTES = 4096
 _POLL_SECONDS = 0.02
 
 
 class Workspace:
+    """Keeps a janitor process told of the folders and compilers that exist."""
+
     def __init__(self, work_dir: Path | None) -> None:
         self._work_dir = work_dir
         self._groups: set[int] = set()
@@ -35,10 +37,12 @@ class Workspace:
         )
 
     def close(self) -> None:
+        """Wait for the janitor to end."""
         self._janitor.communicate()
 
     @contextmanager
     def folder(self) -> Iterator[Path]:
+        """A job's folder, which is removed at the end."""
         folder = tempfile.mkdtemp(prefix="caffe-parser-job-", dir=self._work_dir)
         self._folders.add(folder)
         self._tell_janitor()
@@ -59,7 +63,7 @@ class Workspace:
     ) -> int | None:
         """Run `command` in `folder`. Returns its exit status, or None where it took more than `seconds`.
 
-        However this ends, the command's process group does.
+        The command's whole process group is killed at the end, also if this call is cancelled.
         """
         due = time.monotonic() + seconds
         # A file, not a pipe: a child that the compiler leaves behind would hold a pipe open.

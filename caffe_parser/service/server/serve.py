@@ -1,4 +1,4 @@
-"""The server's life: check the settings, listen, and drain on a signal."""
+"""Running the server: check the settings, listen, and on a signal finish the jobs and stop."""
 
 import asyncio
 import logging
@@ -16,18 +16,19 @@ from grpc_reflection.v1alpha import reflection
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser._generated.compile_service_pb2_grpc import add_CompileServiceServicer_to_server
 from caffe_parser.diagnostics import file_error
-from caffe_parser.service.address import Address
-from caffe_parser.service.compilers.atc import Atc
-from caffe_parser.service.compilers.embedded import Embedded
-from caffe_parser.service.compilers.interface import Compiler
-from caffe_parser.service.failures import failure
-from caffe_parser.service.job_queue import JobQueue
-from caffe_parser.service.options import TOKEN_VARIABLE
-from caffe_parser.service.security import RequireToken, read_token, server_credentials
-from caffe_parser.service.servicer import Servicer
-from caffe_parser.service.settings import Settings
-from caffe_parser.service.transfer import CHUNK_BYTES
-from caffe_parser.service.workspace import Workspace
+from caffe_parser.service.protocol import TOKEN_VARIABLE
+from caffe_parser.service.protocol.address import Address
+from caffe_parser.service.protocol.credentials import read_authority, read_identity, read_token
+from caffe_parser.service.protocol.failures import failure
+from caffe_parser.service.protocol.transfer import CHUNK_BYTES
+from caffe_parser.service.server.compilers import Compiler
+from caffe_parser.service.server.compilers.atc import Atc
+from caffe_parser.service.server.compilers.embedded import Embedded
+from caffe_parser.service.server.job_queue import JobQueue
+from caffe_parser.service.server.servicer import Servicer
+from caffe_parser.service.server.settings import Settings
+from caffe_parser.service.server.token_check import RequireToken
+from caffe_parser.service.server.workspace import Workspace
 from caffe_parser.version import __version__
 
 logger = logging.getLogger(__name__)
@@ -66,12 +67,15 @@ def serve(settings: Settings, announce: Callable[[str], None]) -> None:
         offer = _offer(compiler, settings)
         server = grpc.aio.server(interceptors=[RequireToken(token)] if token else [], options=_GRPC_OPTIONS)
         add_CompileServiceServicer_to_server(cast(Any, Servicer(compiler, offer, queue, workspace)), server)
-        probes = await _add_standard_services(server)
+        probes = health.aio.HealthServicer()
+        await probes.set(SERVICE, health_pb2.HealthCheckResponse.SERVING)
+        health_pb2_grpc.add_HealthServicer_to_server(probes, server)
+        reflection.enable_server_reflection([SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
         bound = _listen(server, address, credentials)
         await server.start()
         announce(f"listening on {bound} with {offer.compiler} {offer.compiler_version}".rstrip())
         await signals.get()
-        queue.close()
+        queue.is_closed = True
         await probes.enter_graceful_shutdown()
         await _drain(server, queue, signals, settings.drain_seconds)
 
@@ -89,7 +93,8 @@ def _credentials(settings: Settings, address: Address, token: str | None) -> grp
         )
         raise failure("bad-settings", f"to listen on {address}, beyond loopback, it needs {lacking}", help)
     if cert and key:
-        return server_credentials(cert, key, client_ca)
+        authority = read_authority(client_ca, "tls_client_ca") if client_ca else None
+        return grpc.ssl_server_credentials([read_identity(cert, key)], authority, require_client_auth=bool(authority))
     if cert or key or client_ca:
         raise failure("bad-settings", "TLS needs both `tls_cert` and `tls_key`", "see configs/server-tls.yaml")
     return None
@@ -117,14 +122,6 @@ def _offer(compiler: Compiler, settings: Settings) -> pb.Capabilities:
     offer = pb.Capabilities(server_version=__version__, limits=limits)
     offer.MergeFrom(compiler.capabilities())
     return offer
-
-
-async def _add_standard_services(server: grpc.aio.Server) -> Any:
-    probes = health.aio.HealthServicer()
-    await probes.set(SERVICE, health_pb2.HealthCheckResponse.SERVING)
-    health_pb2_grpc.add_HealthServicer_to_server(probes, server)
-    reflection.enable_server_reflection([SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
-    return probes
 
 
 def _listen(server: grpc.aio.Server, address: Address, credentials: grpc.ServerCredentials | None) -> Address:

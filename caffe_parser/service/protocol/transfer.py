@@ -7,7 +7,7 @@ from typing import BinaryIO, TypeVar
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import ConversionError
-from caffe_parser.service.failures import failure
+from caffe_parser.service.protocol.failures import failure
 
 CHUNK_BYTES = 1 << 20
 Message = TypeVar("Message", pb.CompileRequest, pb.CompileResponse)
@@ -18,6 +18,7 @@ bytes(16 * CHUNK_BYTES)
 
 
 def outgoing(path: Path, message: type[Message], chunk_bytes: int = CHUNK_BYTES) -> Generator[Message, None, None]:
+    """The messages that send a file: its chunks, and then its digest."""
     digest = hashlib.sha256()
     with path.open("rb") as file:
         while chunk := file.read(chunk_bytes):
@@ -34,6 +35,7 @@ class Incoming:
         self._file, self._digest = file, hashlib.sha256()
 
     def add(self, chunk: bytes) -> None:
+        """Write the next chunk."""
         self.received += len(chunk)
         if self.received > self.size:
             raise damaged(f"it is longer than the {self.size} bytes stated")
@@ -41,6 +43,7 @@ class Incoming:
         self._file.write(chunk)
 
     def finish(self, sha256: bytes) -> None:
+        """Check the whole file, and mark it `complete`."""
         if self.received < self.size:
             raise damaged(f"{self.received} of its {self.size} bytes arrived")
         if sha256 != self._digest.digest():
@@ -49,5 +52,6 @@ class Incoming:
 
 
 def damaged(how: str) -> ConversionError:
+    """The error for a file that did not arrive as it was sent."""
     help = "try again; if it recurs, look at any proxy between client and server"
     return failure("transfer-damaged", f"a file was damaged on the way: {how}", help)

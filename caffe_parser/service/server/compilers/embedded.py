@@ -8,14 +8,17 @@ from pathlib import Path
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import Diagnostic
 from caffe_parser.options import OPSETS
-from caffe_parser.service.failures import failure
-from caffe_parser.service.settings import Settings
+from caffe_parser.service.protocol.failures import failure
+from caffe_parser.service.server.compilers import Compiler
+from caffe_parser.service.server.settings import Settings
 
 _RESULT = "result.ort"
 _RESULT_BYTES = 2**31 - 1  # an .ort is one flatbuffer, which holds no more
 
 
-class Embedded:
+class Embedded(Compiler):
+    """Builds an .ort by running build_ort.py."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 

@@ -1,11 +1,9 @@
 """`compile`: convert a Caffe model to what a server takes, send it, and keep what comes back."""
 
-from __future__ import annotations
-
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -17,13 +15,13 @@ from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.output import check_target, writing
 from caffe_parser.output.scratch import descriptor_path, remove_abandoned, scratch_folder
-from caffe_parser.service.aipp import read_aipp
-from caffe_parser.service.client import Client
-from caffe_parser.service.events import Event, Watcher
-from caffe_parser.service.failures import failure
-from caffe_parser.service.job_rules import FORMAT_NAMES, check_inputs, check_options
-from caffe_parser.service.layer_places import with_layer
-from caffe_parser.service.options import CompileOptions, of_stage
+from caffe_parser.service.client import Event, Watcher
+from caffe_parser.service.client.connection import Client
+from caffe_parser.service.client.layer_places import with_layer
+from caffe_parser.service.client.options import CompileOptions
+from caffe_parser.service.protocol.aipp import read_aipp
+from caffe_parser.service.protocol.failures import failure
+from caffe_parser.service.protocol.job_rules import FORMAT_NAMES, check_inputs, check_options
 from caffe_parser.summary import Summary
 
 
@@ -33,8 +31,6 @@ def compile(
     output: str | PathLike[str],
     *,
     server: str,
-    soc_version: str | None = None,
-    format: str | None = "onnx",
     watch: Watcher | None = None,
     **options: Any,
 ) -> Summary:
@@ -43,7 +39,7 @@ def compile(
     `options` are the model options and the other fields of `CompileOptions`. `watch` gets each `Event`, on
     the caller's thread. A failure raises ConversionError, and leaves `output` as it was.
     """
-    given = {**options, "server": server, "soc_version": soc_version, "format": format}
+    given = {**options, "server": server}
     chosen, output = CompileOptions.read(given), Path(output)
     tell = watch or (lambda _: None)
     check_target(output, [Path(file) for file in (net, weights) if file])
@@ -56,11 +52,12 @@ def compile(
     if not job.ascend.soc_version and len(offer.soc_versions) == 1:
         job.ascend.soc_version = offer.soc_versions[0]
     check_options(job, offer)
-    save_options = of_stage(given, "save")
+    stages = {each.name: each.metadata["stage"] for each in fields(chosen)}
+    save_options = {name: value for name, value in given.items() if stages[name] == "save"}
     if job.format == pb.FORMAT_ONNX:
         save_options["opset"] = _opset(chosen.opset, offer, is_given=given.get("opset") is not None)
 
-    graph = load(net, weights, **of_stage(given, "load"))
+    graph = load(net, weights, **{name: value for name, value in given.items() if stages[name] == "load"})
     if offer.ascend:
         graph.name = fit(graph.name)  # converters name a net after its file, and the server refuses a `..`
         job.ascend.input_shape.extend(_input_shapes(graph, chosen))
@@ -115,7 +112,7 @@ def _job(options: CompileOptions) -> pb.Job:
 
 
 def _check_suffix(output: Path, offer: pb.Capabilities) -> None:
-    """No file is named as what it is not."""
+    """An .ort must not be written under the name of an .om."""
     suffix = offer.result_suffix
     if output.suffix.lower() != suffix:
         message = f"the server's compiler, {offer.compiler}, builds `{suffix}` files"

@@ -10,11 +10,14 @@ _FORM = re.compile(r"([\w.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\]):([0-9]{1,5})", re.A
 
 
 class Address(NamedTuple):
+    """A host's name or number, with IPv6 in brackets, and a port."""
+
     host: str
     port: int
 
     @classmethod
     def parse(cls, text: str) -> Address:
+        """Raises ValueError, with a message for the user."""
         if not (match := _FORM.fullmatch(text.strip())) or int(match[2]) > 65535:
             raise ValueError(f"`{text}` is not of the form HOST:PORT, as in npu-box:50051 or [::1]:50051")
         return cls(match[1], int(match[2]))

@@ -4,16 +4,17 @@ import re
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import did_you_mean, quoted
-from caffe_parser.service.aipp import check_aipp
-from caffe_parser.service.failures import failure
-from caffe_parser.service.options import CompileOptions
+from caffe_parser.service.protocol.aipp import check_aipp
+from caffe_parser.service.protocol.ascend_options import AscendOptions
+from caffe_parser.service.protocol.failures import failure
 
 FORMAT_NAMES = {pb.FORMAT_ONNX: "onnx", pb.FORMAT_AIR: "air"}
-# Windows opens a device for the names that are left out.
+# On Windows, names such as `con` and `nul` would open a device.
 _FILE_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9][\w.-]{0,99}", re.ASCII | re.I)
 
 
 def check_job(job: pb.Job, offer: pb.Capabilities) -> None:
+    """All the rules, for a job that is ready to be sent."""
     known = pb.Job()
     known.CopyFrom(job)
     known.DiscardUnknownFields()
@@ -26,7 +27,7 @@ def check_job(job: pb.Job, offer: pb.Capabilities) -> None:
 
 
 def check_options(job: pb.Job, offer: pb.Capabilities) -> None:
-    """The part that needs no model."""
+    """Refuse a format or an option that the server does not offer."""
     if job.format not in offer.formats:
         names = [FORMAT_NAMES[format] for format in offer.formats if format in FORMAT_NAMES]
         message = f"the server's compiler, {offer.compiler}, takes only {quoted(names)}"
@@ -50,7 +51,7 @@ def _check_ascend(ascend: pb.AscendOptions, offer: pb.Capabilities) -> None:
         "dynamic_batch_size": list(ascend.dynamic_batch_size),
         "dynamic_image_size": [(size.height, size.width) for size in ascend.dynamic_image_size],
     }
-    CompileOptions.read({name: value or None for name, value in given.items()})
+    AscendOptions.read({name: value or None for name, value in given.items()})
     if offer.soc_versions and ascend.soc_version not in offer.soc_versions:
         help = did_you_mean(ascend.soc_version, offer.soc_versions) + chips
         raise failure("not-offered", f"the server does not compile for `{ascend.soc_version}`", help)

@@ -15,19 +15,19 @@ from google.protobuf.message import DecodeError
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import ConversionError, Diagnostic, printable
-from caffe_parser.service.compilers.interface import Compiler
-from caffe_parser.service.failures import failure, status_of, to_problem
-from caffe_parser.service.job_queue import JobQueue
-from caffe_parser.service.job_rules import FORMAT_NAMES, check_job
-from caffe_parser.service.model_paths import check_model
-from caffe_parser.service.transfer import Incoming, damaged, outgoing
-from caffe_parser.service.workspace import Workspace
+from caffe_parser.service.protocol.failures import STATUSES, failure
+from caffe_parser.service.protocol.job_rules import FORMAT_NAMES, check_job
+from caffe_parser.service.protocol.transfer import Incoming, damaged, outgoing
+from caffe_parser.service.server.compilers import Compiler
+from caffe_parser.service.server.job_queue import JobQueue
+from caffe_parser.service.server.model_paths import check_model
+from caffe_parser.service.server.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
-# Apart from the compiler's working folder, where it would load a library or a module from; and under a name
-# that no `import` can spell.
+# Uploads stay out of the compiler's working folder, from which it might load a library or a module. The hyphen
+# keeps Python from importing this folder.
 _UPLOADS = "from-client"
 _STALL_BYTES = 64 << 10
 _REPORT_SECONDS = 0.1
@@ -36,6 +36,8 @@ _LOG_TAIL = 1000  # searched for errors
 
 
 class Servicer:
+    """The methods of CompileService, which proto/compile_service.proto describes."""
+
     def __init__(self, compiler: Compiler, offer: pb.Capabilities, queue: JobQueue, workspace: Workspace):
         self._compiler, self._offer, self._queue, self._workspace = compiler, offer, queue, workspace
 
@@ -132,12 +134,12 @@ class Servicer:
 
 
 class _Call:
-    """One client's stream, on which no wait is endless."""
+    """One client's stream. Every read and write has a time limit."""
 
     def __init__(self, context: Any, stall_seconds: float) -> None:
         self.id, self.peer = secrets.token_hex(4), context.peer()
         self._context, self._stall_seconds = context, stall_seconds
-        # Only progress buys time, so that a trickle of bytes cannot hold a place for ever.
+        # The limit is renewed for every 64 KiB, so that a trickle of bytes cannot hold a place for ever.
         self._due, self._bytes = time.monotonic() + stall_seconds, 0
         self._can_write = True
 
@@ -168,9 +170,11 @@ class _Call:
     async def fail(self, first: Diagnostic, *others: Diagnostic) -> None:
         self.log(f"failed with {first.code}: {first.message}")
         with suppress(ConversionError):  # the client may have stopped reading
-            for diagnostic in (first, *others) if self._can_write else ():
-                await self.send(problem=to_problem(diagnostic))
-        await self._context.abort(status_of(first), printable(first.message)[:500])
+            for each in (first, *others) if self._can_write else ():
+                notes = [*each.notes, *([f"at {each.place}"] if str(each.place) else [])]
+                await self.send(problem=pb.Problem(code=each.code, message=each.message, help=each.help, notes=notes))
+        status = STATUSES.get(first.code, grpc.StatusCode.FAILED_PRECONDITION)
+        await self._context.abort(status, printable(first.message)[:500])
 
     async def _within(self, seconds: float, step: Awaitable[T], direction: str) -> T:
         # Not wait_for: before Python 3.12 it loses a cancel that comes just as the step ends.

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import webencodings
+
 from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, did_you_mean, reading
 
 AIPP_BYTES = 64 << 10
@@ -25,8 +27,9 @@ _TOKEN = re.compile(
 
 
 def read_aipp(path: Path) -> str:
+    """The file's text, once `check_aipp` has passed it."""
     with reading(path), path.open("rb") as file:
-        text = file.read(AIPP_BYTES + 4).decode("utf-8-sig", "replace")
+        text: str = webencodings.decode(file.read(2 * AIPP_BYTES + 4), "utf-8")[0]  # UTF-16 takes twice the bytes
     check_aipp(text, str(path))
     return text
 

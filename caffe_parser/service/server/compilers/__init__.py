@@ -1,4 +1,4 @@
-"""What the server needs of a compiler."""
+"""The compilers that a server can run. Each is a command, run in the job's folder."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +9,8 @@ from caffe_parser.diagnostics import Diagnostic
 
 
 class Compiler(Protocol):
+    """What the server needs of a compiler."""
+
     def capabilities(self) -> pb.Capabilities:
         """What it takes and builds. A limit that it sets replaces the server's."""
 

@@ -1,7 +1,5 @@
 """The server's settings. configs/server.yaml explains each."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -14,6 +12,8 @@ _Seconds = Annotated[float, msgspec.Meta(gt=0, le=7 * 24 * 3600)]
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A server's settings. Those that are left out have these defaults."""
+
     listen: str = "127.0.0.1:50051"
     compiler: Literal["atc", "onnxruntime"] = "atc"
     atc: Path | None = None

@@ -30,6 +30,7 @@ _REMEDIES = {
 
 
 def read_problems(log: Sequence[str]) -> list[Diagnostic]:
+    """The first few distinct errors in the log, each with atc's own code."""
     problems: list[Diagnostic] = []
     for line in log:
         text = _NOISE.sub("", line).strip()
