@@ -184,8 +184,8 @@ def test_a_windows_path_in_double_quotes_is_refused(zoo, line, name):
     assert any("single quotes" in str(fault) for fault in faults_of(zoo, head + line % name))
 
 
-@pytest.mark.parametrize("dump", [json.dumps, yaml.safe_dump])
-@pytest.mark.parametrize("name", ["café", "模型\u3000一", "out\\_old\\x64\\PNet"])
+@pytest.mark.parametrize("dump", [json.dumps, yaml.safe_dump, lambda data: yaml.safe_dump(data).replace("xE9", "xe9")])
+@pytest.mark.parametrize("name", ["café für", "模型\u3000一", "out\\_old\\x64\\PNet"])
 def test_the_escapes_that_programs_write_are_read(zoo, dump, name):
     [job] = jobs_of(zoo, dump({"jobs": [{"net": "a.prototxt", "output": f"{name}.onnx"}]}))
     assert job.output.as_posix() == name.replace("\\", "/") + ".onnx"

@@ -19,9 +19,9 @@ _FILE_BYTES = 4 << 20  # many times a bundle of all public authorities
 
 def read_token(file: Path | None) -> str | None:
     """The token in `file`, or else in the environment. No message may quote it."""
-    text: str = (
-        webencodings.decode(_read(file, "token_file"), "utf-8")[0] if file else os.environ.get(TOKEN_VARIABLE, "")
-    )
+    text = os.environ.get(TOKEN_VARIABLE, "")
+    if file:
+        text, _ = webencodings.decode(_read(file, "token_file"), "utf-8")
     if not (token := text.strip()) and not file:
         return None
     if not re.fullmatch(r"[!-~]{1,4096}", token):
