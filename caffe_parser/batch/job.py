@@ -1,24 +1,22 @@
 """One conversion, as the job file asks for it."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from caffe_parser.diagnostics import Diagnostic, Place
-from caffe_parser.service.options import CompileOptions
+from caffe_parser.service.client.options import CREDENTIALS, CompileOptions
 from caffe_parser.version import __version__
 
 LOCAL_SUFFIXES = (".onnx", ".air")
 REMOTE_SUFFIXES = (".om", ".ort")
 
 # How a server is reached does not shape what it builds.
-_CREDENTIALS = ("tls_ca", "tls_cert", "tls_key", "token_file")
-_CONNECTION = ("deadline", "retries", *_CREDENTIALS)
+_CONNECTION = ("deadline", "retries", *CREDENTIALS)
+_LEFT_OUT_NOTES = {"verify": "not verified: only an .onnx can be", "fp16": "not fp16: AIR stays float32"}
 
 
 @dataclass(frozen=True)
@@ -31,21 +29,24 @@ class Job:
     net: Path
     weights: Path | None
     output: Path
-    options: Mapping[str, Any]  # only those that were given, in their normal forms
+    options: Mapping[str, Any] = field(repr=False)  # those given, in their normal forms; a credential may be a secret
     verify: bool = False
     timeout: float | None = None
-    notes: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()  # keys of `defaults` that mean nothing for this kind of output
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user might expect of the output, going by `defaults`, and does not get."""
+        return tuple(_LEFT_OUT_NOTES[key] for key in self.left_out if key in _LEFT_OUT_NOTES)
 
     @property
     def is_remote(self) -> bool:
+        """Whether a compile server builds the output."""
         return self.output.suffix.lower() in REMOTE_SUFFIXES
 
     def sources(self) -> list[Path]:
         """The named files that shape the output."""
         return [path for path in (self.net, self.weights, *CompileOptions(**self.options).files()) if path]
-
-    def credentials(self) -> list[Path]:
-        return [self.options[name] for name in _CREDENTIALS if name in self.options]
 
     def recipe(self) -> str:
         """A digest of all that shapes the output, apart from the contents of files."""
@@ -54,4 +55,5 @@ class Job:
         return hashlib.sha256(text.encode()).hexdigest()
 
     def problem(self, code: str, message: str, help: str, *notes: str) -> Diagnostic:
+        """A diagnostic at the job's line."""
         return Diagnostic(code, message, self.place, help, notes)

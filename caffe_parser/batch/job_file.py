@@ -1,7 +1,5 @@
 """A job file, checked whole and expanded into jobs."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Iterator
@@ -10,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from caffe_parser.batch.claims import Claims
-from caffe_parser.batch.document import EXPANDED_BYTES, Faults, Node, read_document
 from caffe_parser.batch.job import LOCAL_SUFFIXES, REMOTE_SUFFIXES, Job
-from caffe_parser.batch.keys import KEYS, TEMPLATES, read_path, read_value
+from caffe_parser.batch.keys import KEYS, TEMPLATES, read_value
 from caffe_parser.batch.templates import filled, label, placeholders
 from caffe_parser.diagnostics import ConversionError, Place, quoted
-from caffe_parser.service.options import CompileOptions
+from caffe_parser.service.client.options import CREDENTIALS, CompileOptions
+from caffe_parser.yaml_file import EXPANDED_BYTES, Faults, Node, read_document, read_path
 
 JOBS = 20_000
 SECTIONS = ["defaults", "jobs", "state"]
 
-_LEFT_OUT = {"verify": "not verified: only an .onnx can be", "fp16": "not fp16: AIR stays float32"}
+_KEYS_HELP = "the keys are listed in docs/batch.md"
 _EXAMPLE = "write `jobs:`, and under it each job as `- {net: a.prototxt, weights: a.caffemodel, output: a.onnx}`"
 
 
@@ -39,7 +37,7 @@ class _Choice:
     size: int
     is_default: bool
     in_matrix: bool
-    is_sound: bool = True
+    is_valid: bool = True
 
 
 def read_job_file(path: Path, report: Path | None = None) -> JobFile:
@@ -101,24 +99,25 @@ class _Reader:
             if node:
                 if (path := read_path(node.data())).suffix.lower() == ".state":
                     return path, node.line
-                raise ValueError("the name must end with .state, lest another file be replaced")
+                raise ValueError("the name must end with .state, so that no other file is replaced by mistake")
         except ValueError as error:
             self.faults.add("bad-option", f"state: {error}", node.line if node else 0, "write `state: out/jobs.state`")
         return Path(f".{self.faults.file.name}.state"), 0
 
     def choices(self, node: Node, *, is_default: bool = False) -> dict[str, list[_Choice]]:
         """Each key's values: one, or as many as the matrix lists."""
-        given = self._mapping(node, "`defaults`" if is_default else "a job", [*KEYS, "matrix"])
+        given = self.faults.mapping(node, "`defaults`" if is_default else "a job", [*KEYS, "matrix"], _KEYS_HELP)
         matrix = given.pop("matrix", None)
         choices = {key: [self._choice(key, item, is_default, False)] for key, item in given.items()}
         if matrix and matrix.value is not None:
-            for key, axis in self._mapping(matrix, "`matrix`", [key for key in KEYS if key not in TEMPLATES]).items():
+            axes = self.faults.mapping(matrix, "`matrix`", [key for key in KEYS if key not in TEMPLATES], _KEYS_HELP)
+            for key, axis in axes.items():
                 if isinstance(axis.value, list) and axis.value:
                     choices[key] = [self._choice(key, item, is_default, True) for item in axis.value]
                 else:
                     help = "write its values in brackets, as in `opset: [11, 13]`"
                     self.faults.add("bad-option", f"the matrix has no list for `{key}`", axis.line, help)
-                    choices[key] = [_Choice(None, axis.line, 0, is_default, True, is_sound=False)]
+                    choices[key] = [_Choice(None, axis.line, 0, is_default, True, is_valid=False)]
         return choices
 
     def expanded(self, entry: Node, defaults: dict[str, list[_Choice]]) -> Iterator[Job]:
@@ -138,24 +137,13 @@ class _Reader:
         if self._size > EXPANDED_BYTES:
             raise self.faults.too_large(f"passes the limit of {EXPANDED_BYTES >> 20} MB once expanded", line)
 
-    def _mapping(self, node: Node, what: str, known: list[str]) -> dict[str, Node]:
-        if not isinstance(node.value, dict):
-            help = "write `key: value` lines, with a space after each colon"
-            self.faults.add("bad-yaml", f"{what} is not a mapping of keys to values", node.line, help)
-            return {}
-        for key, item in node.value.items():
-            if key not in known:
-                help = "the keys are listed in docs/batch.md"
-                self.faults.unknown("unknown-key", f"{what} takes no key `{key}`", item.line, key, known, help)
-        return {key: item for key, item in node.value.items() if key in known}
-
     def _choice(self, key: str, node: Node, is_default: bool, in_matrix: bool) -> _Choice:
         try:
             value = None if node.value is None else read_value(key, node.data())
             return _Choice(value, node.line, node.size, is_default, in_matrix)
         except ValueError as error:
             self.faults.add("bad-option", f"{key}: {error}", node.line, KEYS[key]["help"])
-            return _Choice(None, node.line, node.size, is_default, in_matrix, is_sound=False)
+            return _Choice(None, node.line, node.size, is_default, in_matrix, is_valid=False)
 
     def _job(self, chosen: dict[str, _Choice], line: int) -> Job | None:
         """None where a fault leaves no output to check further."""
@@ -168,11 +156,11 @@ class _Reader:
         suffix = output.suffix.lower()
         if suffix in REMOTE_SUFFIXES:
             self._require(chosen, "server", line, f"an {suffix} is built on a compile server: give its HOST:PORT")
-        notes = []
+        left_out = []
         for key, reason in _unusable(values, suffix).items():
             if values.pop(key) is not False:
                 self._check_left_out(key, chosen[key], reason, line)
-                notes += [_LEFT_OUT[key]] if key in _LEFT_OUT else []
+                left_out.append(key)
         options = {key: value for key, value in values.items() if KEYS[key]["stage"] != "job"}
         try:
             CompileOptions(**options)
@@ -191,11 +179,11 @@ class _Reader:
             options=options,
             verify=values.get("verify", False),
             timeout=values.get("timeout"),
-            notes=tuple(notes),
+            left_out=tuple(left_out),
         )
 
     def _require(self, chosen: dict[str, _Choice], key: str, line: int, help: str) -> None:
-        if key not in chosen or (chosen[key].value is None and chosen[key].is_sound):
+        if key not in chosen or (chosen[key].value is None and chosen[key].is_valid):
             self.faults.add("missing-key", f"the job has no `{key}`", line, help)
 
     def _check_left_out(self, key: str, choice: _Choice, reason: str, line: int) -> None:
@@ -226,9 +214,10 @@ class _Reader:
             return None
         if not name:
             return output.as_posix(), output
-        untold = [key for key, choice in chosen.items() if choice.in_matrix and key not in placeholders(name)]
+        skipped = (*placeholders(name), *CREDENTIALS)
+        varied = [key for key, choice in chosen.items() if choice.in_matrix and key not in skipped]
         variant = ", ".join(
-            label(key, values[key]) if key == "fp16" else f"{key} {label(key, values[key])}" for key in untold
+            label(key, values[key]) if key == "fp16" else f"{key} {label(key, values[key])}" for key in varied
         )
         return values["name"] + (f" ({variant})" if variant else ""), output
 
@@ -236,7 +225,7 @@ class _Reader:
         if key not in chosen or (template := chosen[key].value) is None:
             return None
         used = placeholders(template)
-        if any(not chosen[name].is_sound for name in used if name in chosen):
+        if any(not chosen[name].is_valid for name in used if name in chosen):
             return None
         for name in used:
             if name not in values:

@@ -1,7 +1,5 @@
 """One job, done inside a worker: the conversion, and the record of what it read and made."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time
@@ -10,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from caffe_parser.api import convert
-from caffe_parser.batch.fingerprints import Fingerprint, Fingerprints
+from caffe_parser.batch.fingerprints import Fingerprint, Fingerprints, stamps_of
 from caffe_parser.batch.job import Job
 from caffe_parser.batch.plugin_files import OwnCode, PluginModules
 from caffe_parser.batch.pool import Finished
@@ -21,16 +19,22 @@ from caffe_parser.summary import Summary
 
 
 class Performer:
+    """Does a worker's jobs, one at a time, and remembers the files that it has read."""
+
     def __init__(self) -> None:
         self._fingerprints, self._plugins = Fingerprints(), PluginModules()
         self._own_code: OwnCode | None = None
 
     def perform(self, job: Job) -> Finished:
+        """Every error becomes a failed outcome, which has no record."""
         start = time.monotonic()
         try:
             summary, record = self._converted(job)
         except ConversionError as error:
             problems = error.diagnostics
+        except MemoryError:
+            help = "use fewer --workers, or give the job a smaller `input_shape`"
+            problems = (job.problem("out-of-memory", "there is not enough memory for the job", help),)
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             message, note = f"{type(error).__name__}: {error}", f"raised at {frame.filename}:{frame.lineno}"
@@ -46,12 +50,14 @@ class Performer:
         _enter_folder(job)
         own_code = self._watching_code() if "plugin" in job.options or self._plugins.names(job) else None
         plugin_files = self._plugins.files(job)
-        # Before the work, so that an input that changes meanwhile is seen by the next run.
-        inputs = self._fingerprinted(job, [*job.sources(), *plugin_files])
+        sources = [*job.sources(), *plugin_files]
+        stamps, inputs = stamps_of(sources), self._fingerprinted(job, sources)
         summary = _convert(job)
         imported = self._fingerprinted(job, [_within(job, file) for file in own_code.files()] if own_code else [])
         files = self._fingerprinted(job, summary.files)
         if inputs is None or imported is None or files is None:
+            return summary, None
+        if stamps_of(sources) != stamps:  # the output may come from other contents than those fingerprinted
             return summary, None
         return summary, Record(
             format=1,
@@ -93,6 +99,6 @@ def _enter_folder(job: Job) -> None:
 def _convert(job: Job) -> Summary:
     if not job.is_remote:
         return convert(job.net, job.weights, job.output, verify=job.verify, **job.options)
-    from caffe_parser.service.compile import compile
+    from caffe_parser.service.client.compile import compile
 
     return compile(job.net, job.weights, job.output, **job.options)

@@ -60,8 +60,8 @@ def _upload(file: Path, address: str, server_pid: int) -> list[float]:
     import psutil
 
     from caffe_parser._generated import compile_service_pb2 as pb
-    from caffe_parser.service.client import Client
-    from caffe_parser.service.options import CompileOptions
+    from caffe_parser.service.client.connection import Client
+    from caffe_parser.service.client.options import CompileOptions
 
     def clocks() -> list[float]:
         return [time.perf_counter(), time.process_time(), sum(psutil.Process(server_pid).cpu_times()[:2])]
@@ -73,7 +73,7 @@ def _upload(file: Path, address: str, server_pid: int) -> list[float]:
     client = Client(CompileOptions.read({"server": address, "retries": 0}), watch)
     offer, before = client.capabilities(), clocks()
     with suppress(_Arrived):
-        client.compile(pb.Job(format=pb.FORMAT_ONNX), [file], offer, io.BytesIO())
+        client.compile(pb.Job(format=pb.FORMAT_ONNX), {file.name: file}, offer, io.BytesIO())
     return [after - start for start, after in zip(before, clocks(), strict=True)]
 
 

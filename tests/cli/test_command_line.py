@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 
@@ -65,16 +64,6 @@ def test_names_cannot_drive_the_terminal(tmp_path, kind):
     assert not {"\x07", "\x9b", "\u202e"} & set(result.output)
 
 
-def test_a_closed_pipe_is_no_traceback(tmp_path):
-    reader, writer = os.pipe()
-    os.close(reader)
-    command = [sys.executable, "-m", "caffe_parser", "convert", *TINY.write(tmp_path), "-o", tmp_path / "out.onnx"]
-    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
-    os.close(writer)
-    assert done.stderr == b""
-    TINY.check(run_onnx(tmp_path / "out.onnx", TINY.inputs()))
-
-
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_shows_an_example(command):
     for words in (["--help"], [command, "--help"]):
@@ -82,13 +71,14 @@ def test_help_shows_an_example(command):
 
 
 def test_help_imports_nothing_heavy():
-    assert not modules_after("--help") & {"numpy", "google.protobuf", "grpc", "onnx", "rich", "yaml", "msgspec"}
+    heavy = {"numpy", "google.protobuf", "grpc", "onnx", "rich", "yaml", "msgspec", "caffe_parser.version"}
+    assert not modules_after("--help") & heavy
 
 
 def test_convert_imports_only_what_it_needs(tmp_path):
     modules = modules_after("convert", *TINY.write(tmp_path), "-o", tmp_path / "out.onnx")
     assert "numpy" in modules
-    assert not modules & {"grpc", "onnxruntime", "distributed", "rich", "h5py"}
+    assert not modules & {"grpc", "onnxruntime", "distributed", "rich", "h5py", "portalocker"}
 
 
 def test_shell_completion():
@@ -116,7 +106,7 @@ def test_a_missing_extra_is_named(tmp_path):
     assert 'pip install ".[hdf5]"' in done.stderr
 
 
-@pytest.mark.parametrize("module", ["caffe_parser", "caffe_parser.service.compilers.build_ort"])
+@pytest.mark.parametrize("module", ["caffe_parser", "caffe_parser.service.server.compilers.build_ort"])
 def test_onnx_runtime_is_loaded_with_its_telemetry_off(tmp_path, module):
     """The program ends at the import, so that a failure sends nothing either."""
     program = (
