@@ -28,10 +28,10 @@ class Mismatch:
 
     @classmethod
     def at(
-        cls, value: Value, name: str, difference: Difference, graph: ComputeGraph, sound: Collection[Value]
+        cls, value: Value, name: str, difference: Difference, graph: ComputeGraph, agreed: Collection[Value]
     ) -> Mismatch:
         """A convolution is blamed before the BatchNorm that was folded into it."""
-        nodes, head = nodes_between(graph, sound, [value]), value.producer
+        nodes, head = nodes_between(graph, agreed, [value]), value.producer
         while head.type in FOLDABLE and head.operands[0].producer in nodes:
             head = head.operands[0].producer
         return cls(name, difference, [head, *nodes])

@@ -161,13 +161,13 @@ def _output_names(graph: ComputeGraph, model: OnnxModel, shown: Collection[str])
 
 
 def _first_wrong_shape(graph: ComputeGraph, inputs: Mapping[str, Array], found: Mapping[str, Shape]) -> Mismatch | None:
-    sound = set(graph.inputs.values())
+    agreed = set(graph.inputs.values())
     for value, shape in shapes_from(graph, {name: array.shape for name, array in inputs.items()}).items():
         if value.name in found and value.producer.inputs:
             expected, actual = static(shape), static(found[value.name])
             if expected is not None and actual is not None and expected != actual:
-                return Mismatch.at(value, value.name, Difference.of_shapes(expected, actual), graph, sound)
-            sound.add(value)
+                return Mismatch.at(value, value.name, Difference.of_shapes(expected, actual), graph, agreed)
+            agreed.add(value)
     return None
 
 

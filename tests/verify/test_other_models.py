@@ -42,7 +42,7 @@ def test_without_names_every_possible_layer_is_listed(tmp_path):
     [detector(threshold=1), CLASSIFIER.reweighted("fc", 1, lambda bias: np.array([0, 900, 0, 0, 0]))],
     ids=["empty", "saturated"],
 )
-def test_dull_output_passes_only_if_what_feeds_it_can_be_seen(net, tmp_path):
+def test_empty_or_saturated_output_passes_only_if_what_feeds_it_can_be_seen(net, tmp_path):
     assert net.verify(as_foreign(net.convert(tmp_path), {})).passed
     assert net.verify(as_foreign(net.convert(tmp_path))).verdict == "inconclusive"
     ours_but_renamed = edit(tmp_path / "net.onnx", lambda model: setattr(model, "producer_name", "caffe-parser"))
