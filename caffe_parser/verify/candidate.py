@@ -19,7 +19,7 @@ class Candidate:
     outputs: Mapping[str, str]  # for each output of the graph, its name among the arrays
     tolerance: float
     has_our_names: bool = False  # else a blob's name may stand for any version of it, or for something else
-    is_half: bool = False  # a runtime may then show a value rounded, and yet compute on with more digits
+    is_half: bool = False  # whether it holds any value in float16
     # One of the arrays again, given other values for some earlier ones; None if that cannot be done.
     rerun: Callable[[Mapping[str, Array], str], Array | None] = lambda *_: None
 
@@ -37,6 +37,6 @@ def possible_names(value: Value, has_our_names: bool) -> list[str]:
 
 def paired(ours: Collection[str], theirs: Collection[str]) -> dict[str, str]:
     """Inputs or outputs go by name. If that leaves one on each side, they belong together."""
-    pairs = {name: name for name in ours if name in theirs}
+    pairs = {name: name for name in {*ours} & {*theirs}}
     left, right = ([name for name in side if name not in pairs] for side in (ours, theirs))
     return pairs | {left[0]: right[0]} if len(left) == len(right) == 1 else pairs

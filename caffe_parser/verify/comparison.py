@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
@@ -11,13 +12,15 @@ from caffe_parser.diagnostics import quoted
 from caffe_parser.graph import Array, ComputeGraph, Node, Value
 from caffe_parser.verify.candidate import FOLDABLE, PASSING_ON, Candidate, possible_names
 from caffe_parser.verify.difference import Difference, of_rows, of_values
-from caffe_parser.verify.evidence import EMPTY, data_operands, is_idle, unexamined, weakness
+from caffe_parser.verify.evidence import EMPTY, FEW, data_operands, is_idle, unexamined, weakness
 from caffe_parser.verify.probes import probes
 from caffe_parser.verify.reference import array_of, evaluate, nodes_between, stepping
-from caffe_parser.verify.sensitive_ops import JUMPING, SORTING, STEEP, is_discrete, picked
+from caffe_parser.verify.rounding import rounding_errors
+from caffe_parser.verify.sensitive_ops import SORTING, can_tip, is_decision, is_discrete, picker
 
 _TIED_SHARE = {"rows": 0.02, "values": 0.01}  # that may differ after near-ties which cannot be seen
-_SIGMOID_SCALE = 0.01  # runtimes approximate a sigmoid to an absolute error, however small it is
+_INNER_SHARE = 0.2  # of the tolerance
+LISTED = 12  # inputs or outputs in one message
 
 
 @dataclass(frozen=True)
@@ -25,13 +28,12 @@ class Mismatch:
     name: str
     difference: Difference
     nodes: list[Node]  # where the fault may lie, the likeliest first
+    is_overflow: bool = False  # of float16
 
     @classmethod
-    def at(
-        cls, value: Value, name: str, difference: Difference, graph: ComputeGraph, agreed: Collection[Value]
-    ) -> Mismatch:
+    def at(cls, value: Value, name: str, difference: Difference, agreed: Collection[Value]) -> Mismatch:
         """A convolution is blamed before the BatchNorm that was folded into it."""
-        nodes, head = nodes_between(graph, agreed, [value]), value.producer
+        nodes, head = nodes_between(agreed, [value]), value.producer
         while head.type in FOLDABLE and head.operands[0].producer in nodes:
             head = head.operands[0].producer
         return cls(name, difference, [head, *nodes])
@@ -44,7 +46,8 @@ class Comparison:
     outputs: dict[str, Difference] = field(default_factory=dict)
     compared: int = 0
     mismatch: Mismatch | None = None  # the first
-    unexamined: dict[str, tuple[str, list[Node]]] = field(default_factory=dict)  # by output: its weakness, and those
+    weak_outputs: str = ""  # those that show little, and why
+    unexamined: list[Node] = field(default_factory=list)  # the layers whose faults those could hide
     is_finite: bool = True  # the reference, up to the first difference
     notes: list[str] = field(default_factory=list)
 
@@ -54,73 +57,133 @@ class Comparison:
 
 
 def compare(graph: ComputeGraph, inputs: Mapping[str, Array], candidate: Candidate) -> Comparison:
-    return _Walk(graph, inputs, candidate).run()
+    """Hold the candidate to the reference. The outputs' errors are end to end, whatever was excused on the way."""
+    given = {graph.inputs[name]: array for name, array in inputs.items()}
+    result = _Walk(graph, given, candidate, {}).run()
+    if result.mismatch:  # only then is it worth the time to ask whether rounding explains it
+        result = _Walk(graph, given, candidate, rounding_errors(graph, given, candidate.is_half)).run()
+    return result
 
 
 class _Walk:
-    def __init__(self, graph: ComputeGraph, inputs: Mapping[str, Array], candidate: Candidate) -> None:
-        self.graph, self.candidate = graph, candidate
+    """One run of the reference. It keeps to its own values, and takes only tipped decisions from the candidate."""
+
+    def __init__(
+        self, graph: ComputeGraph, inputs: dict[Value, Array], candidate: Candidate, rounding: Mapping[Value, float]
+    ) -> None:
+        self.graph, self.inputs, self.candidate, self.rounding = graph, inputs, candidate, rounding
         self.result = Comparison(candidate.subject, candidate.tolerance)
-        self.arrays = {graph.inputs[name]: array for name, array in inputs.items()}  # the reference's
-        self.agreed = dict(self.arrays)  # the candidate's, where they are right
-        self.agreed_names: dict[str, Value] = {}
+        self.output_names: dict[Value, list[str]] = defaultdict(list)
+        for name, value in graph.outputs.items():
+            self.output_names[value].append(name)
+        self.arrays = dict(inputs)  # the reference's
+        self.agreed = dict(inputs)  # the candidate's, where they are right
+        self.names: dict[Value, str] = {}  # the candidate's, for those
+        self.agreed_names: set[str] = set()
         self.disagreed: list[tuple[Value, str, Difference]] = []
         self.weaknesses: dict[Value, str] = {}
-        self.magnifiers: dict[str, None] = {}
+        self.decided: set[Value] = set()  # a decision lies between these and the last values that agreed
+        self.doubted: set[Value] = set()  # a difference does
+        self.sorted: set[Value] = set()  # these follow a sort
+        self.guided: set[Value] = set()  # these follow something that was taken from the candidate
+        self.tipped: dict[str, None] = {}  # the layers that decided otherwise
+        self.widened: dict[str, None] = {}  # the names that agree only to their own rounding
 
     def run(self) -> Comparison:
-        outputs = self.graph.outputs.values()
-        for value in outputs:
+        for value in self.output_names:
             if not value.producer.inputs:
                 self._examine(value)
-        for node in stepping(nodes_between(self.graph, self.arrays, outputs), self.arrays):
-            for value in node.outputs.values():
+        needed, readers = set(nodes_between(self.inputs, self.output_names)), self.graph.reader_counts()
+        for node in stepping([node for node in self.graph.nodes if node in needed], self.arrays):
+            for value in filter(readers.get, node.outputs.values()):
                 self._examine(value)
-        self.result.outputs = {name: self.result.outputs[name] for name in self.graph.outputs}
         self.result.mismatch = self._first_mismatch()
         if not self.result.mismatch:
             self._weigh_evidence()
+        self._measure_end_to_end()
         return self.result
 
     def _examine(self, value: Value) -> None:
         candidate, array = self.candidate, array_of(value, self.arrays)
-        self.weaknesses[value] = weakness(value, array, candidate.tolerance, self.weaknesses)
+        self.weaknesses[value] = weakness(value, array, self._tolerance(value, array), self.weaknesses)
         if not self.disagreed and not np.isfinite(array).all():
             self.result.is_finite = False
-        outputs = [name for name, output in self.graph.outputs.items() if output is value]
-        for name in outputs:
+        self._inherit(value)
+        for name in self.output_names.get(value, ()):
             if name in candidate.outputs:
                 self.result.outputs[name] = self._judge(value, candidate.outputs[name])
             else:
                 self.result.outputs[name] = Difference.of_misfit("there is no output of that name")
                 self.disagreed.append((value, name, self.result.outputs[name]))
-        for name in () if outputs else possible_names(value, candidate.has_our_names):
+        for name in () if value in self.output_names else possible_names(value, candidate.has_our_names):
             if name in candidate.arrays and value not in self.agreed:
                 self._judge(value, name)
 
-    def _judge(self, value: Value, name: str) -> Difference:
-        expected, actual = array_of(value, self.arrays), self.candidate.arrays[name]
-        if not self.candidate.has_our_names and expected.squeeze().shape == actual.squeeze().shape:
-            actual = actual.reshape(expected.shape)
+    def _inherit(self, value: Value) -> None:
+        """Carry forward what lies before `value`, so that no step has to look back through the graph."""
         node = value.producer
-        difference = self._difference(value, expected, actual, [node])
-        agrees, adopt = not difference.wrong, node.type in SORTING or node.type == "Sigmoid"
-        if not agrees:
-            difference, agrees = self._second_look(value, actual) or (difference, False)
-            adopt = True
-        if not agrees:
+        unconfirmed = [x for x in node.operands if x not in self.agreed]
+        if can_tip(value) or not self.decided.isdisjoint(unconfirmed):
+            self.decided.add(value)
+        if not self.doubted.isdisjoint(unconfirmed):
+            self.doubted.add(value)
+        if node.type in SORTING or not self.sorted.isdisjoint(node.operands):
+            self.sorted.add(value)
+        if not self.guided.isdisjoint(node.operands):
+            self.guided.add(value)
+
+    def _judge(self, value: Value, name: str) -> Difference:
+        expected = array_of(value, self.arrays)
+        actual = self._shown(name, expected)
+        difference = self._difference(value, expected, actual, as_rows=value.producer.type in SORTING)
+        if difference.wrong and not self._follows_from_ties(value, actual):
             self.disagreed.append((value, name, difference))
+            # Another's name may have agreed as an earlier version of the blob, and its indices may count otherwise.
+            if self.candidate.has_our_names or not (name in self.agreed_names or is_discrete(value)):
+                self.doubted.add(value)
             return difference
-        self.agreed[value] = actual
-        self.agreed_names[name] = value
-        self.result.compared += 1
-        if adopt:  # what follows depends on the order of the rows, or on which way a tie went
+        if difference.wrong or value.producer.type in SORTING:  # what follows depends on the ties and the order
             self.arrays[value] = actual
-        self._probe(value, name)
+            self.guided.add(value)
+        elif difference.error > self.candidate.tolerance:
+            self.widened[name] = None
+        if probed := self._probe(value, name):
+            self.disagreed.append((value, name, probed))
+        else:
+            self.agreed[value], self.names[value] = actual, name
+            self.agreed_names.add(name)
+            self.result.compared += 1
         return difference
 
-    def _probe(self, value: Value, name: str) -> None:
-        """Give both sides the same made-up inputs to the layer, where the candidate has names for them."""
+    def _follows_from_ties(self, value: Value, actual: Array) -> bool:
+        """Whether `actual` is right once the decisions before it are made from the candidate's own values."""
+        if value not in self.decided or value in self.doubted:
+            return False
+        node = value.producer
+        passed_on = [x for x in node.operands if picker(node) not in (None, x) and x in self.arrays]
+        known = ChainMap({x: self.arrays[x] for x in passed_on}, self.agreed)
+        nodes = nodes_between(known, [value])
+        deciding = [each for each in nodes if any(map(can_tip, each.outputs.values()))]
+        sorts = any(each.type in SORTING for each in deciding)
+        difference = self._difference(value, evaluate([value], known)[value], actual, as_rows=sorts)
+        if difference.wrong:
+            # NMS has ties of its own. Other ops can meet one only if their inputs are not to be seen.
+            may_tie = sorts or not all(self._is_seen(x) for each in deciding for x in data_operands(each))
+            if not may_tie or difference.wrong > _TIED_SHARE[difference.unit] * difference.count:
+                return False
+            self.result.notes.append(
+                f"{difference.wrong:,} of {difference.count:,} {difference.unit} of `{value.name}` differ, "
+                "which is few enough to be near-ties"
+            )
+        self.tipped |= dict.fromkeys(each.place.layer for each in deciding)
+        return True
+
+    def _is_seen(self, value: Value) -> bool:
+        """In float16 exact ties are common, and other converters do not break them as Caffe does."""
+        return self.candidate.has_our_names or (value in self.agreed and not self.candidate.is_half)
+
+    def _probe(self, value: Value, name: str) -> Difference | None:
+        """How the layer differs when both sides give it the same seeded inputs, if it does."""
         node, arrays = value.producer, self.candidate.arrays
         layer, operands = node.place.layer, {x: self.arrays[x] for x in node.operands if x in self.arrays}
         for probe in probes(node, operands):
@@ -129,63 +192,36 @@ class _Walk:
             if actual is None:
                 if self.weaknesses[value] == EMPTY:
                     self.result.notes.append(f"layer `{layer}` found nothing, so its own settings went untried")
-                return
-            expected = evaluate(self.graph, [value], operands | probe)[value]
-            difference = self._difference(value, expected, np.array(actual, ndmin=expected.ndim), [node])
+                break
+            expected = evaluate([value], operands | probe)[value]
+            difference = self._difference(value, expected, np.array(actual, ndmin=expected.ndim), as_rows=True)
             if difference.misfit or difference.wrong > _TIED_SHARE["rows"] * difference.count:
                 self.result.notes.append(f"layer `{layer}` differs when it is given seeded predictions")
-                del self.agreed[value], self.agreed_names[name]
-                self.disagreed.append((value, name, difference))
-                return
+                return difference
+        return None
 
     def _name_of(self, value: Value) -> str | None:
         """The candidate's name for these values, in whatever shape."""
         while value not in self.agreed and value.producer.type in PASSING_ON:
             value = value.producer.operands[0]
-        return next((name for name, other in self.agreed_names.items() if other is value), None)
+        return self.names.get(value)
 
-    def _second_look(self, value: Value, actual: Array) -> tuple[Difference, bool] | None:
-        """Compute `value` again from the candidate's own earlier values, where rounding there could explain it."""
-        nodes = nodes_between(self.graph, self.agreed, [value])
-        sensitive = [node for node in nodes if node.type in JUMPING or node.type in STEEP]
-        doubted = {x.producer for x, name, _ in self.disagreed if name not in self.agreed_names and not is_discrete(x)}
-        if not sensitive or not doubted.isdisjoint(nodes[:-1]):  # an earlier difference explains this one
-            return None
-        expected = evaluate(self.graph, [value], self.agreed)[value]
-        difference = self._difference(value, expected, actual, nodes)
-        if not difference.wrong or (not difference.misfit and self._picks_equals(value, expected, actual)):
-            self.magnifiers[sensitive[-1].place.layer] = None
-            return difference, True
-        # NMS has ties of its own. Other ops can meet one only if their inputs are not to be seen.
-        may_tie = any(
-            node.type in SORTING or (node.type in JUMPING and not all(map(self._is_seen, data_operands(node))))
-            for node in sensitive
-        )
-        if not may_tie or difference.wrong > _TIED_SHARE[difference.unit] * difference.count:
-            return difference, False
-        self.result.notes.append(
-            f"{difference.wrong:,} of {difference.count:,} {difference.unit} of `{value.name}` differ, "
-            "which is few enough to be near-ties"
-        )
-        return difference, True
+    def _shown(self, name: str, expected: Array) -> Array:
+        """The candidate's array. Other converters add and drop axes of size 1."""
+        actual = self.candidate.arrays[name]
+        is_alike = not self.candidate.has_our_names and expected.squeeze().shape == actual.squeeze().shape
+        return actual.reshape(expected.shape) if is_alike else actual
 
-    def _picks_equals(self, value: Value, expected: Array, actual: Array) -> bool:
-        """Whether the indices differ only between values that float16 cannot tell apart."""
-        node = value.producer
-        if not (self.candidate.is_half and is_discrete(value) and node.type in ("ArgMax", "MaxPoolWithMask")):
-            return False
-        (x,) = evaluate(self.graph, node.operands, self.agreed).values()
-        return np.array_equal(picked(node, x, expected), picked(node, x, actual), equal_nan=True)
+    def _tolerance(self, value: Value, array: Array) -> float:
+        """Float16's tolerance could hide a lost bias, so an inner value gets less, unless rounding needs more."""
+        is_inner = value not in self.output_names and not is_decision(value)
+        is_strict = self.candidate.is_half and is_inner and array.size >= FEW  # of fewer, rounding is hard to foresee
+        return max(self.candidate.tolerance * (_INNER_SHARE if is_strict else 1), self.rounding.get(value, 0))
 
-    def _is_seen(self, value: Value) -> bool:
-        return (self.candidate.has_our_names or value in self.agreed) and not self.candidate.is_half
-
-    def _difference(self, value: Value, expected: Array, actual: Array, nodes: list[Node]) -> Difference:
-        tolerance = self.candidate.tolerance
-        if None in value.shape and any(node.type in SORTING for node in nodes):
-            return of_rows(expected, actual, value.shape.index(None), tolerance)
-        least_scale = _SIGMOID_SCALE if value.producer.type == "Sigmoid" else 0.0
-        return of_values(expected, actual, 0.0 if is_discrete(value) else tolerance, least_scale)
+    def _difference(self, value: Value, expected: Array, actual: Array, as_rows: bool) -> Difference:
+        if as_rows and None in value.shape:
+            return of_rows(expected, actual, value.shape.index(None), self._tolerance(value, expected))
+        return of_values(expected, actual, 0.0 if is_discrete(value) else self._tolerance(value, expected))
 
     def _first_mismatch(self) -> Mismatch | None:
         faults = self.disagreed if self.candidate.has_our_names else self._unexplained()
@@ -194,7 +230,7 @@ class _Walk:
         # Of a blob's versions, the nearest is the one that the name stands for.
         versions = [fault for fault in faults if fault[1] == faults[0][1]]
         value, name, difference = min(versions, key=lambda fault: -(fault[2].cosine or 0))
-        return Mismatch.at(value, name, difference, self.graph, self.agreed)
+        return Mismatch.at(value, name, difference, self.agreed)
 
     def _unexplained(self) -> list[tuple[Value, str, Difference]]:
         """Another's name may stand for another version of the blob, or for something else if what follows agrees."""
@@ -204,7 +240,7 @@ class _Walk:
                 vouched.update(data_operands(node))
         faults, unlike = [], {}
         for value, name, difference in self.disagreed:
-            if value in self.graph.outputs.values():
+            if value in self.output_names:
                 faults.append((value, name, difference))
             elif name not in self.agreed_names and value not in self.agreed:
                 if value in vouched:
@@ -216,19 +252,34 @@ class _Walk:
         return faults
 
     def _weigh_evidence(self) -> None:
-        for name, value in self.graph.outputs.items():
-            if (why := self.weaknesses[value]) and data_operands(value.producer):
-                if nodes := unexamined(value, self.weaknesses, self.agreed):
-                    self.result.unexamined[name] = why, nodes
-                else:
-                    self.result.notes.append(
-                        f"`{name}` is {why} for this input, so the values that feed it were compared"
-                    )
+        result = self.result
+        weak = {name: x for name, x in self.graph.outputs.items() if self.weaknesses[x] and data_operands(x.producer)}
+        result.weak_outputs = " and ".join(f"`{name}` is {self.weaknesses[weak[name]]}" for name in [*weak][:LISTED])
+        result.unexamined = unexamined(weak.values(), self.weaknesses, self.agreed)
+        if weak and not result.unexamined:
+            result.notes.append(f"{result.weak_outputs} for this input, so the values before were compared")
         idle = [node.place.layer for node in self.graph.nodes if is_idle(node, self.weaknesses)]
-        if idle and not self.result.unexamined:
-            self.result.notes.append(f"this input gave no signal to {quoted(idle)}, whose weights went untried")
-        if self.magnifiers:
-            self.result.notes.append(
-                f"rounding makes a large difference in {quoted(self.magnifiers)}, "
-                f"so the reference went on from the values in {self.candidate.subject}"
+        if idle and not result.unexamined:
+            result.notes.append(f"this input gave no signal to {quoted(idle)}, whose weights went untried")
+        if self.widened:
+            result.notes.append(
+                f"rounding alone moves {quoted(self.widened, 3)} past the tolerance, so more was allowed"
             )
+
+    def _measure_end_to_end(self) -> None:
+        """Where the reference took decisions from the candidate, run it again without them."""
+        outputs, result = self.candidate.outputs, self.result
+        guided = {
+            name: value
+            for name, value in self.graph.outputs.items()
+            if name in outputs and not self.guided.isdisjoint(value.producer.operands)
+        }
+        if self.tipped:
+            result.notes.append(f"rounding tipped decisions in {quoted(self.tipped)}, which were checked on their own")
+        arrays = evaluate(guided.values(), self.inputs)
+        for name, value in guided.items():
+            if self.tipped:
+                result.notes.append(f"with those decided alike, `{name}` has {result.outputs[name]}")
+            actual = self._shown(outputs[name], arrays[value])
+            result.outputs[name] = self._difference(value, arrays[value], actual, as_rows=value in self.sorted)
+        result.outputs = {name: result.outputs[name] for name in self.graph.outputs}

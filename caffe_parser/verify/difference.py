@@ -8,6 +8,7 @@ import numpy as np
 from caffe_parser.graph import Array
 from caffe_parser.graph.shape import show
 
+_TINY = float(np.finfo(np.float32).tiny)
 _RECORD = 16  # a row with no more columns holds unlike things, such as a label, a score and pixels
 
 
@@ -36,7 +37,7 @@ class Difference:
         return self.misfit or f"error {self.error:.1e}, cosine {cosine}{wrong}"
 
 
-def of_values(expected: Array, actual: Array, tolerance: float, least_scale: float = 0.0) -> Difference:
+def of_values(expected: Array, actual: Array, tolerance: float, least_scale: float = _TINY) -> Difference:
     """Where the reference is not finite it asks for nothing, since runtimes pass NaN on in different ways."""
     if expected.shape != actual.shape:
         return Difference.of_shapes(expected.shape, actual.shape)
@@ -44,7 +45,7 @@ def of_values(expected: Array, actual: Array, tolerance: float, least_scale: flo
     if not math.isfinite(largest := _largest(expected)):
         finite = np.isfinite(expected)
         return of_values(expected[finite], actual[finite], tolerance, least_scale)
-    scale = max(largest, least_scale, float(np.finfo(np.float32).tiny))
+    scale = max(largest, least_scale)
     with np.errstate(all="ignore"):
         gaps = actual - expected
         error = _largest(gaps) / scale
@@ -61,7 +62,7 @@ def of_rows(expected: Array, actual: Array, axis: int, tolerance: float) -> Diff
     is_record, finite = expected.shape[1] <= _RECORD, np.isfinite(expected)
     expected, actual = np.where(finite, expected, np.inf), np.where(np.isfinite(actual), actual, np.inf)
     scales = np.abs(expected).max(0, initial=0, where=finite)
-    scales = np.maximum(scales, scales.max() * 1e-3 if is_record else scales.max()).clip(np.finfo(np.float32).tiny)
+    scales = np.maximum(scales, scales.max() * 1e-3 if is_record else scales.max()).clip(_TINY)
     is_label = (expected == np.round(expected)).all(0) & is_record
     allowed = np.where(is_label, np.minimum(tolerance * scales, 0.5), tolerance * scales)
     pairs = _pairs(expected, actual, allowed)

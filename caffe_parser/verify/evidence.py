@@ -9,8 +9,10 @@ from caffe_parser.verify.candidate import FOLDABLE
 from caffe_parser.verify.sensitive_ops import SORTING, is_discrete
 
 EMPTY, NOT_FINITE, ZERO, CUT_OFF = "empty", "not finite", "all zero", "independent of the input"
-_NO_SIGNAL = (EMPTY, NOT_FINITE, ZERO, CUT_OFF)
-_FEW = 32  # labels that could well agree by luck
+ROUNDING = "no larger than its rounding"
+_NOTHING = (EMPTY, NOT_FINITE, ZERO, ROUNDING)
+_NO_SIGNAL = (*_NOTHING, CUT_OFF)
+FEW = 32  # values that could well agree by luck
 
 
 def data_operands(node: Node) -> list[Value]:
@@ -29,12 +31,14 @@ def weakness(value: Value, array: Array, tolerance: float, earlier: Mapping[Valu
         return NOT_FINITE
     if not (largest := max(high, -low)):
         return ZERO
+    if tolerance >= 1:
+        return ROUNDING
     if (operands := data_operands(node)) and all(earlier.get(operand) in _NO_SIGNAL for operand in operands):
         return CUT_OFF
     if array.size > 1 and high - low <= 2 * tolerance * largest < np.inf:
         return "constant"
     if is_discrete(value) and node.type != "Threshold":
-        return "only a few labels" if array.size < _FEW else ""
+        return "only a few labels" if array.size < FEW else ""
     if abs(largest - 1) < 0.01 or node.type == "Sigmoid":
         # Small probabilities are no saturation, unless one value of each row has taken everything.
         at_limit = np.abs(array - np.round(array)) < 0.01
@@ -48,12 +52,12 @@ def _has_weights(node: Node) -> bool:
 
 def is_idle(node: Node, weaknesses: Mapping[Value, str]) -> bool:
     """Whether it has weights, and any others would have given the same."""
-    return _has_weights(node) and weaknesses.get(data_operands(node)[0]) in (EMPTY, NOT_FINITE, ZERO)
+    return _has_weights(node) and weaknesses.get(data_operands(node)[0]) in _NOTHING
 
 
-def unexamined(output: Value, weaknesses: Mapping[Value, str], agreed: Collection[Value]) -> list[Node]:
-    """The layers with weights that lie between `output` and the nearest agreements that mean something."""
-    nodes, seen, pending = [], {output}, [(output, False)]
+def unexamined(outputs: Collection[Value], weaknesses: Mapping[Value, str], agreed: Collection[Value]) -> list[Node]:
+    """The layers with weights that lie between `outputs` and the nearest agreements that mean something."""
+    nodes, seen, pending = [], {*outputs}, [(output, False) for output in outputs]
     while pending:
         value, is_folded = pending.pop()  # into a value that agrees
         if value in agreed and not weaknesses.get(value):

@@ -2,7 +2,8 @@
 
 import math
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.random import Generator
@@ -16,50 +17,78 @@ from caffe_parser.verify.candidate import PASSING_ON
 # Tried in turn, until the net responds: most take the first, a logarithm the second, some only pixels.
 RANGES = ((-1.0, 1.0), (0.0, 1.0), (-128.0, 128.0))
 
+# Pixels as they are, and with the mean subtracted. They are the largest values that most nets meet.
+PICTURE_RANGES = ((0.0, 255.0), (-128.0, 128.0))
+
 _MOST_ELEMENTS = 1 << 28
 
 Sizes = Mapping[str, tuple[int, ...]]  # of a node's ports
 
 
 def noise(
-    graph: ComputeGraph, name: str, shapes: Mapping[Value, Shape], span: tuple[float, float]
-) -> tuple[Array, str]:
-    """Values for an input, and what they are in words."""
-    value, rng = graph.inputs[name], np.random.default_rng(zlib.crc32(name.encode(errors="replace")))
-    shape = _sizes(shapes[value])
-    if math.prod(shape) > _MOST_ELEMENTS:
-        message = f"`{name}` is {show(shape)}, past the limit of {_MOST_ELEMENTS:,} values of noise"
-        raise ConversionError(Diagnostic("too-large", message, value.producer.place, "use a smaller --input-shape"))
-    for node, port in _readers(graph, value):
-        if special := _SPECIAL.get((node.type, port)):
+    graph: ComputeGraph,
+    names: Iterable[str],
+    shapes: Mapping[Value, Shape],
+    span: tuple[float, float],
+    *,
+    as_picture: bool = False,
+) -> dict[str, tuple[Array, str]]:
+    """Values for these inputs, and what they are in words."""
+    readers, inputs = _special_readers(graph), {}
+    named_after: dict[str, list[Node]] = defaultdict(list)
+    for node in graph.nodes:
+        named_after[node.name.rpartition("/")[0]].append(node)
+    for name in names:
+        value, rng = graph.inputs[name], np.random.default_rng(zlib.crc32(name.encode(errors="replace")))
+        shape = _sizes(shapes[value])
+        if math.prod(shape) > _MOST_ELEMENTS:
+            message = f"`{name}` is {show(shape)}, past the limit of {_MOST_ELEMENTS:,} values of noise"
+            raise ConversionError(Diagnostic("too-large", message, value.producer.place, "use a smaller --input-shape"))
+        if value in readers:
+            node, port = readers[value]
             sizes = {port: _sizes(shapes[x]) for port, x in (node.inputs | node.outputs).items() if x}
-            values = np.asarray(special(rng, node, sizes), np.float32)
-            return np.resize(values, shape), f"seeded values that suit `{port}` of layer `{node.place.layer}`"
-    centre, reach = _before_preprocessing(graph, value)
-    low, high = (centre + reach * end for end in span)
-    return np.asarray(rng.uniform(low, high, shape), np.float32), f"seeded noise from {low:.3g} to {high:.3g}"
+            values = np.resize(_SPECIAL[node.type, port](rng, node, sizes), shape)
+            words = f"seeded values that suit `{port}` of layer `{node.place.layer}`"
+        else:
+            centre, reach = _before_preprocessing(named_after[value.producer.name], value)
+            if as_picture:  # pixels go in as they are, unless --scale says that they have more than 8 bits
+                centre, reach = 0, max(reach / 255, 1)
+            low, high = (centre + reach * end for end in span)
+            values = low + (high - low) * (_patches(rng, shape) if as_picture else rng.random(shape))
+            words = f"{'a seeded picture' if as_picture else 'seeded noise'} from {low:.3g} to {high:.3g}"
+        inputs[name] = np.asarray(values, np.float32), words
+    return inputs
+
+
+def _patches(rng: Generator, shape: tuple[int, ...]) -> Array:
+    """Light and dark patches of every size, from 0 to 1. A net responds far more to their edges than to noise."""
+    values = rng.standard_normal(shape, np.float32)
+    for level in range(1, max(shape[-2:]).bit_length() - 1) if len(shape) > 2 else ():
+        rows, columns = (np.arange(size) >> level for size in shape[-2:])
+        values += rng.standard_normal((rows[-1] + 1, columns[-1] + 1), np.float32)[rows][:, columns]
+    return np.asarray(0.5 + (values - values.mean()) / (values.std() or 1)).clip(0, 1)
 
 
 def _sizes(shape: Shape) -> tuple[int, ...]:
     return tuple(dim if isinstance(dim, int) else 1 for dim in shape)  # 1 where only a run can tell
 
 
-def _readers(graph: ComputeGraph, value: Value) -> Iterator[tuple[Node, str]]:
-    same = {value}
+def _special_readers(graph: ComputeGraph) -> dict[Value, tuple[Node, str]]:
+    """For each input that needs special values, the first node and port that read it as such."""
+    sources = {value: value for value in graph.inputs.values()}
+    readers: dict[Value, tuple[Node, str]] = {}
     for node in graph.nodes:
         for port, operand in node.inputs.items():
-            if operand in same:
-                yield node, port
-                same.update(node.outputs.values() if node.type in PASSING_ON else ())
+            if operand in sources and (node.type, port) in _SPECIAL:
+                readers.setdefault(sources[operand], (node, port))
+        if node.type in PASSING_ON and node.operands[0] in sources:
+            sources |= dict.fromkeys(node.outputs.values(), sources[node.operands[0]])
+    return readers
 
 
-def _before_preprocessing(graph: ComputeGraph, value: Value) -> tuple[float, float]:
+def _before_preprocessing(named_after: Sequence[Node], value: Value) -> tuple[float, float]:
     """The centre and reach of values that a built-in --mean and --scale would not flatten."""
-    steps = {
-        node.type: node
-        for node in graph.nodes
-        if node.name.startswith(f"{value.producer.name}/") and node.place == value.producer.place
-    }
+    steps = {node.type: node for node in named_after if node.place == value.producer.place}
     bias = steps["Bias"].operands[1].constant if "Bias" in steps else None
     mean = -float(bias.numpy().mean()) if bias else 0.0
     scale = abs(steps["Power"].attrs["scale"]) if "Power" in steps else 1.0

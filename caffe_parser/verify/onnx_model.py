@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, file_er
 from caffe_parser.graph import Array, Shape
 
 _FATAL = 4  # ONNX Runtime would log each error besides raising it
+_INFINITE_ON_PURPOSE = ("Constant", "Pad")  # as around a maximum
 _PREFIX = "caffe_parser."
 
 
@@ -48,23 +50,75 @@ class OnnxModel:
         }
 
     def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
-        """The outputs and the inner values that are tensors of numbers, as float32."""
-        # Protobuf merges messages that follow one another, so the weights need not be serialized again.
-        opened = onnx.ModelProto(graph=onnx.GraphProto(output=[onnx.ValueInfoProto(name=name) for name in self._inner]))
+        """The outputs, the wanted inner values and all those in float16, as float32, if they are tensors of numbers."""
         with self._running():
-            return self._results(self.path.read_bytes() + opened.SerializeToString(), inputs)
+            content = self._rounding() if self._halves else self.path.read_bytes()
+            return self._results(content + _showing([*self._inner, *self._halves], self.outputs), inputs)
+
+    def overflowed(self, arrays: Mapping[str, Array]) -> list[str]:
+        """After a run, the first value that was too large for float16, and those that were computed from it."""
+        suspects = (name for name, op_type in self._halves.items() if op_type not in _INFINITE_ON_PURPOSE)
+        if (first := next((name for name in suspects if np.isinf(arrays[name]).any()), None)) is None:
+            return []
+        spoiled = {first: None}
+        for node in _read(self.path).graph.node:
+            if any(name in spoiled for name in _names_read(node)):
+                spoiled |= dict.fromkeys(node.output)
+        return list(spoiled)
+
+    @cached_property
+    def _halves(self) -> dict[str, str]:
+        """The values in float16, in order, each with the type of the op that makes it."""
+        if not self.is_half:
+            return {}
+        made = {name: node.op_type for node in _read(self.path).graph.node for name in node.output if name}
+        session = self._session(self.path.read_bytes() + _showing(made, self.outputs))
+        halves = {output.name for output in session.get_outputs() if output.type == "tensor(float16)"}
+        return {name: op_type for name, op_type in made.items() if name in halves}
+
+    def _rounding(self) -> bytes:
+        """The model with an Identity after each value in float16.
+
+        ONNX Runtime's CPU computes most ops in float32, and hands that on to the next without rounding it. An
+        Identity whose result is shown makes it round, and overflow, as a device that works in float16 does.
+        """
+        proto = _read(self.path)
+        for node in proto.graph.node:
+            node.output[:] = [f"{name} unrounded" if name in self._halves else name for name in node.output]
+        proto.graph.node.extend(onnx.helper.make_node("Identity", [f"{x} unrounded"], [x]) for x in self._halves)
+        return proto.SerializeToString()
 
     def run_part(self, inputs: Mapping[str, Array], inner: Mapping[str, Array], output: str) -> Array | None:
         """After a run, `output` again with other values for some inner ones. None unless it reads them all."""
-        given = {**inputs, **inner}
-        proto = _read(self.path)
-        needed = _keep_only(proto.graph, given, output)
-        if not needed >= inner.keys():
+        head, makers = self._parts
+        part, feeds, seen, pending = onnx.GraphProto(name="part"), {}, set(), [output]
+        while pending:
+            if (name := pending.pop()) in seen:
+                continue
+            seen.add(name)
+            if name in inner or name in inputs:
+                feeds[name] = inner[name] if name in inner else inputs[name]
+                part.input.append(onnx.helper.make_tensor_value_info(name, self._types[name], feeds[name].shape))
+            elif isinstance(maker := makers.get(name), onnx.TensorProto):
+                part.initializer.append(maker)
+            elif maker:
+                part.node.append(maker)
+                part.node[-1].output[:] = [f"{x} replaced" if x in inner else x for x in maker.output]
+                seen.update(x for x in maker.output if x not in inner)
+                pending += _names_read(maker)
+        if not feeds.keys() >= inner.keys():
             return None
-        feeds = {name: array for name, array in given.items() if name in needed}
-        proto.graph.input.extend(onnx.helper.make_tensor_value_info(x, self._types[x], feeds[x].shape) for x in feeds)
+        part.output.add(name=output)
         with self._running():
-            return self._results(proto.SerializeToString(), feeds)[output]
+            return self._results(head + onnx.ModelProto(graph=part).SerializeToString(), feeds)[output]
+
+    @cached_property
+    def _parts(self) -> tuple[bytes, dict[str, onnx.NodeProto | onnx.TensorProto]]:
+        """The model without its graph, and the node or initializer that gives each name."""
+        proto = _read(self.path)
+        head = onnx.ModelProto(ir_version=proto.ir_version, opset_import=proto.opset_import, functions=proto.functions)
+        makers = {name: node for node in proto.graph.node for name in node.output}
+        return head.SerializeToString(), {**makers, **{tensor.name: tensor for tensor in proto.graph.initializer}}
 
     def inferred_shapes(self, inputs: Mapping[str, Array]) -> dict[str, Shape]:
         """As far as ONNX can tell without a run, whatever shapes the file declares."""
@@ -132,27 +186,16 @@ def _read(path: Path) -> onnx.ModelProto:
     raise file_error("bad-model", "this is no ONNX model, or a damaged one", path, help)
 
 
+def _showing(names: Iterable[str], outputs: Collection[str]) -> bytes:
+    """Bytes that make these values outputs too. Protobuf merges messages that follow one another."""
+    infos = [onnx.ValueInfoProto(name=name) for name in sorted({*names} - {*outputs})]
+    return onnx.ModelProto(graph=onnx.GraphProto(output=infos)).SerializeToString()
+
+
 def _is_half(graph: onnx.GraphProto) -> bool:
     casts = (to.i for node in graph.node if node.op_type == "Cast" for to in node.attribute if to.name == "to")
     inputs = (info.type.tensor_type.elem_type for info in graph.input)
     return onnx.TensorProto.FLOAT16 in {*casts, *inputs, *(tensor.data_type for tensor in graph.initializer)}
-
-
-def _keep_only(graph: onnx.GraphProto, given: Collection[str], output: str) -> set[str]:
-    """Cut the graph down to what computes `output` from `given`, without its inputs. Returns the names it reads."""
-    needed = {output}
-    for index, node in reversed(list(enumerate(graph.node))):
-        node.output[:] = [f"{name} replaced" if name in given else name for name in node.output]
-        if needed.isdisjoint(node.output):
-            del graph.node[index]
-        else:
-            needed.update(_names_read(node))
-    for index, tensor in reversed(list(enumerate(graph.initializer))):
-        if tensor.name not in needed or tensor.name in given:
-            del graph.initializer[index]
-    del graph.input[:], graph.output[:], graph.value_info[:]
-    graph.output.add(name=output)
-    return needed
 
 
 def _names_read(node: onnx.NodeProto) -> Iterator[str]:

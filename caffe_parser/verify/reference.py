@@ -1,7 +1,7 @@
 """The reference: a graph, run op by op in NumPy."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 
 from numpy.typing import ArrayLike
 
@@ -15,7 +15,7 @@ def run(graph: ComputeGraph, inputs: Mapping[str, ArrayLike]) -> dict[str, Array
     """What Caffe would compute from `inputs`. Both go by blob name, and dynamic sizes may be any that fit."""
     require_kernels(graph)
     known = {graph.inputs[name]: array for name, array in checked_inputs(graph, inputs).items()}
-    arrays = evaluate(graph, graph.outputs.values(), known)
+    arrays = evaluate(graph.outputs.values(), known)
     return {name: arrays[value].copy() for name, value in graph.outputs.items()}  # not views of inputs or weights
 
 
@@ -30,35 +30,28 @@ def require_kernels(graph: ComputeGraph) -> None:
         raise ConversionError(*problems.values())
 
 
-def nodes_between(graph: ComputeGraph, known: Collection[Value], wanted: Iterable[Value]) -> list[Node]:
-    """The nodes, in order, that compute `wanted` from `known` and the constants."""
-    needed, pending = set(), list(wanted)
+def nodes_between(known: Container[Value], wanted: Iterable[Value]) -> list[Node]:
+    """The nodes that compute `wanted` from `known` and the constants, each after those that it reads."""
+    nodes: dict[Node, None] = {}
+    pending = [(value, False) for value in wanted][::-1]
     while pending:
-        value = pending.pop()
-        if value not in known and not value.constant and value.producer not in needed:
-            needed.add(value.producer)
-            pending += value.producer.operands
-    return [node for node in graph.nodes if node in needed]
+        value, has_operands = pending.pop()
+        if has_operands:
+            nodes[value.producer] = None
+        elif value not in known and not value.constant and value.producer not in nodes:
+            pending += [(value, True), *((x, False) for x in reversed(value.producer.operands))]
+    return list(nodes)
 
 
-def evaluate(graph: ComputeGraph, wanted: Collection[Value], known: Mapping[Value, Array]) -> dict[Value, Array]:
-    arrays = dict(known)
-    found = {value: array_of(value, arrays) for value in wanted if value in known or value.constant}
-    for node in stepping(nodes_between(graph, known, wanted), arrays):
-        found |= {value: arrays[value] for value in node.outputs.values() if value in wanted}
+def evaluate(wanted: Iterable[Value], known: Mapping[Value, Array]) -> dict[Value, Array]:
+    """The `wanted` values, computed from the `known` ones."""
+    asked = dict.fromkeys(wanted)
+    nodes = nodes_between(known, asked)
+    arrays = {x: known[x] for node in nodes for x in node.operands if x in known}
+    found = {value: array_of(value, known) for value in asked if value in known or value.constant}
+    for node in stepping(nodes, arrays):
+        found |= {value: arrays[value] for value in node.outputs.values() if value in asked}
     return found
-
-
-def stepping(nodes: list[Node], arrays: dict[Value, Array]) -> Iterator[Node]:
-    """Compute each node into `arrays`, and yield it. A value is dropped after its last reader."""
-    readers = Counter(value for node in nodes for value in node.operands)
-    for node in nodes:
-        arrays.update(zip(node.outputs.values(), _computed(node, arrays), strict=True))
-        yield node
-        readers.subtract(node.operands)
-        for value in (*node.operands, *node.outputs.values()):
-            if not readers[value]:
-                arrays.pop(value, None)
 
 
 def array_of(value: Value, arrays: Mapping[Value, Array]) -> Array:
@@ -66,12 +59,29 @@ def array_of(value: Value, arrays: Mapping[Value, Array]) -> Array:
     return value.constant.numpy() if value.constant else arrays[value]
 
 
-def _computed(node: Node, arrays: Mapping[Value, Array]) -> list[Array]:
+def computed(node: Node, read: Callable[[Value], Array]) -> list[Array]:
+    """The node's outputs, where `read` gives each of its operands."""
     try:
-        return kernels.compute(node, [array_of(value, arrays) if value else None for value in node.inputs.values()])
+        return kernels.compute(node, [read(value) if value else None for value in node.inputs.values()])
     except MemoryError:
         message = "there is not enough memory to run this layer"
         raise ConversionError(Diagnostic("too-large", message, node.place, "use a smaller input")) from None
     except (ValueError, OverflowError) as error:  # what only a run can tell, such as how many rows there are
         message = f"the layer cannot run on these inputs: {error}"
         raise ConversionError(Diagnostic("bad-input", message, node.place, "check the inputs' values")) from error
+
+
+def stepping(
+    nodes: Sequence[Node],
+    arrays: dict[Value, Array],
+    compute: Callable[[Node, Callable[[Value], Array]], list[Array]] = computed,
+) -> Iterator[Node]:
+    """Compute each node into `arrays`, and yield it. A value is dropped after its last reader."""
+    readers = Counter(value for node in nodes for value in node.operands)
+    for node in nodes:
+        arrays.update(zip(node.outputs.values(), compute(node, lambda x: array_of(x, arrays)), strict=True))
+        yield node
+        readers.subtract(node.operands)
+        for value in (*node.operands, *node.outputs.values()):
+            if not readers[value]:
+                arrays.pop(value, None)

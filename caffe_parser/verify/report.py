@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from caffe_parser.diagnostics import Diagnostic, quoted
-from caffe_parser.verify.comparison import Comparison
+from caffe_parser.verify.comparison import LISTED, Comparison
 
 
 @dataclass(frozen=True)
@@ -58,23 +58,26 @@ class Report:
         if mismatch := comparison.mismatch:
             place = mismatch.nodes[0].place
             layers = list(dict.fromkeys(node.place.layer for node in reversed(mismatch.nodes[1:])))
-            notes = [f"`{mismatch.name}`: {mismatch.difference}", *(self.hints if is_model else ())]
+            notes = [f"`{mismatch.name}`: {mismatch.difference}"]
             if len(layers) > 1:
-                notes.insert(1, f"nothing between them could be compared, so the cause lies in one of {quoted(layers)}")
-            yield Diagnostic(
-                "model-differs" if is_model else "expected-differs",
-                f"{comparison.subject} and the reference first differ at layer `{place.layer}`",
-                place,
-                "check that the model was made from these files, with these options"
-                if is_model
-                else "check that Caffe had these weights and inputs, and whether your fork changed this layer",
-                tuple(notes),
-            )
-        for name, (weakness, nodes) in comparison.unexamined.items():
+                notes.append(f"nothing between them could be compared, so the cause lies in one of {quoted(layers)}")
+            message = f"{comparison.subject} and the reference first differ at layer `{place.layer}`"
+            if mismatch.is_overflow:
+                code, message = "float16-overflow", f"the model overflows float16 at layer `{place.layer}`"
+                help = "keep this layer in float32. If the net never meets such inputs, give a real one with --input"
+                notes += [f"input {text}" for text in self.inputs[:LISTED]]
+            elif is_model:
+                code, help = "model-differs", "check that the model was made from these files, with these options"
+                notes += self.hints
+            else:
+                code = "expected-differs"
+                help = "check that Caffe had these weights and inputs, and whether your fork changed this layer"
+            yield Diagnostic(code, message, place, help, tuple(notes))
+        elif nodes := comparison.unexamined:
             layers = list(dict.fromkeys(node.place.layer for node in nodes))
             yield Diagnostic(
                 "inconclusive",
-                f"`{name}` is {weakness} for this input, so {comparison.subject} could be wrong in {quoted(layers)}",
+                f"{comparison.weak_outputs} for this input, so {comparison.subject} could be wrong in {quoted(layers)}",
                 nodes[0].place,
                 "give `verify` a real input with --input"
                 if is_model
@@ -103,6 +106,6 @@ def _as_json(comparison: Comparison) -> dict[str, Any]:
             "blob": mismatch.name,
             "summary": str(mismatch.difference),
         },
-        "unexamined": sorted({node.place.layer for _, nodes in comparison.unexamined.values() for node in nodes}),
+        "unexamined": sorted({node.place.layer for node in comparison.unexamined}),
         "notes": list(comparison.notes),
     }

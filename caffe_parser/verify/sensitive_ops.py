@@ -1,8 +1,6 @@
-"""The ops that can turn rounding in their inputs into a large difference, though nothing is wrong."""
+"""The ops that make discrete decisions, which rounding can tip though nothing is wrong."""
 
-import numpy as np
-
-from caffe_parser.graph import Array, Node, Value
+from caffe_parser.graph import Node, Value
 
 # Their rows come in an order that a near-tie changes.
 SORTING = frozenset({"DetectionOutput", "RegionProposal", "YoloDetectionOutput"})
@@ -10,14 +8,15 @@ SORTING = frozenset({"DetectionOutput", "RegionProposal", "YoloDetectionOutput"}
 # They give indices, or 0 and 1. For each, the port that holds them.
 _DISCRETE = {"ArgMax": "y", "ArgMaxFlat": "y", "CTCBestPath": "y", "MaxPoolWithMask": "mask", "Threshold": "y"}
 
-# Their outputs jump where an input crosses a border.
-JUMPING = frozenset(
-    {*SORTING, *_DISCRETE, "BatchReindex", "Embed", "Filter", "ReverseTime", "Unpooling"}
-    | {"PositionSensitivePooling", "ROIAlignAverage", "ROIAlignGrid", "ROIPooling"}
-)
-
-# Smooth, but as steep as their inputs are large or small.
-STEEP = frozenset({"Exp", "Log", "Sigmoid", "SoftmaxV2", "Tanh"})
+# They pick among their other inputs' values. For each, the port that says which.
+_PICKING = {
+    "BatchReindex": "indices",
+    "Embed": "x",
+    "Filter": "selector",
+    "ReverseTime": "lengths",
+    "Unpooling": "mask",
+    **dict.fromkeys(("PositionSensitivePooling", "ROIAlignAverage", "ROIAlignGrid", "ROIPooling"), "rois"),
+}
 
 
 def is_discrete(value: Value) -> bool:
@@ -27,10 +26,17 @@ def is_discrete(value: Value) -> bool:
     return node.outputs.get(_DISCRETE.get(node.type, "")) is value and not holds_values
 
 
-def picked(node: Node, x: Array, indices: Array) -> Array:
-    """The values of `x` that an ArgMax's or a mask's indices stand for, or NaN where they stand for none."""
-    axis = node.attrs.get("axis", 2)
-    if node.type == "MaxPoolWithMask":
-        x, indices = (array.reshape(*array.shape[:2], -1) for array in (x, indices))
-    is_valid = (indices >= 0) & (indices < x.shape[axis])
-    return np.where(is_valid, np.take_along_axis(x, np.where(is_valid, indices, 0).astype(np.intp), axis), np.nan)
+def is_decision(value: Value) -> bool:
+    """Whether it holds indices, or rows that were chosen and sorted."""
+    return is_discrete(value) or value.producer.type in SORTING
+
+
+def can_tip(value: Value) -> bool:
+    """Whether rounding can make it jump: it is a decision, or was picked by numbers that the net computed."""
+    by = picker(value.producer)
+    return is_decision(value) or bool(by and by.producer.inputs and not is_decision(by))
+
+
+def picker(node: Node) -> Value | None:
+    """The input that says which values of the others the node passes on. Most ops have none."""
+    return node.inputs.get(_PICKING.get(node.type, ""))

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from numpy.typing import ArrayLike
 
-from caffe_parser.diagnostics import file_error, quoted
-from caffe_parser.graph import Array, ComputeGraph, Shape, Value
+from caffe_parser.diagnostics import ConversionError, file_error, quoted
+from caffe_parser.graph import Array, ComputeGraph, Shape
 from caffe_parser.graph.shape import show, static
 from caffe_parser.verify.array_files import read_npy, read_npz
 from caffe_parser.verify.candidate import Candidate, paired, possible_names
 from caffe_parser.verify.comparison import Comparison, Mismatch, compare
 from caffe_parser.verify.difference import Difference
 from caffe_parser.verify.inputs import bad_input, fits, fitted, input_named, shapes_from
-from caffe_parser.verify.noise import RANGES, noise
+from caffe_parser.verify.noise import PICTURE_RANGES, RANGES, noise
 from caffe_parser.verify.onnx_model import ModelFailed, OnnxModel
 from caffe_parser.verify.picture import read_picture
 from caffe_parser.verify.reference import require_kernels
@@ -53,29 +54,51 @@ def verify_model(
     ports = _input_ports(graph, model)
     settled = {name: _narrowed(graph.inputs[name].shape, model.inputs[port]) for name, port in ports.items()}
     given = {name: _given(graph, name, source, settled) for name, source in (inputs or {}).items()}
-    caffe = None if expected is None else _saved(graph, Path(expected), [*names, *graph.inputs, *graph.outputs], given)
+    caffe = None if expected is None else _saved(graph, Path(expected), {*names, *graph.inputs, *graph.outputs}, given)
     for name, (array, _) in given.items():
         if not fits(array.shape, settled.setdefault(name, array.shape)):
             message = f"the array for `{name}` has shape {show(array.shape)}, but the model takes {show(settled[name])}"
             raise bad_input(message, "give an array of that shape")
         settled[name] = array.shape
 
-    reports = []
-    for chosen in _trials(graph, given, trial_shapes(graph, settled)):
+    shapes, wanting = trial_shapes(graph, settled), _without(graph.inputs, given)
+
+    def report_on(chosen: Inputs) -> Report:
         arrays = {name: chosen[name][0] for name in graph.inputs}
         words = [f"{name} {show(arrays[name].shape)}: {chosen[name][1]}" for name in graph.inputs]
         result = _compare_model(graph, arrays, model, ports)
-        reports.append(Report(words, result, compare(graph, arrays, caffe) if caffe else None, _hints(graph, model)))
-        if result.is_finite and result.verdict != "inconclusive":
-            return reports[-1]
-    return next((report for report in reports if report.verdict != "inconclusive"), reports[0])
+        return Report(words, result, compare(graph, arrays, caffe) if caffe else None, _hints(graph, model))
+
+    spans = RANGES if wanting else RANGES[:1]
+    report = _first_telling(report_on(given | noise(graph, wanting, shapes, span)) for span in spans)
+    # Only the range is judged here: a net that was made for smaller values may be far steeper on these.
+    for span in PICTURE_RANGES if model.is_half and wanting and report.verdict != "failed" else ():
+        chosen = given | noise(graph, wanting, shapes, span, as_picture=True)
+        try:
+            if model.overflowed(model.run({port: chosen[name][0] for name, port in ports.items()})):
+                bright = report_on(chosen)
+                if bright.model.mismatch and bright.model.mismatch.is_overflow:
+                    return bright
+        except ConversionError:  # such as an index that the net computes, and that a picture puts out of range
+            report.model.notes.append(f"the net cannot run on values from {span[0]:g} to {span[1]:g}")
+    return report
+
+
+def _first_telling(reports: Iterable[Report]) -> Report:
+    """The first that has a verdict and no NaN in the reference, or else the best that there is."""
+    tried = []
+    for report in reports:
+        if report.model.is_finite and report.verdict != "inconclusive":
+            return report
+        tried.append(report)
+    return next((report for report in tried if report.verdict != "inconclusive"), tried[0])
 
 
 def _input_ports(graph: ComputeGraph, model: OnnxModel) -> dict[str, str]:
     """The model's name for each input. It need not have one that it does not read."""
     ports = paired(graph.inputs, model.inputs)
     help = "check that the model was made from this net, and give `verify` the same --input-shape and --outputs"
-    if unknown := [port for port in model.inputs if port not in ports.values()]:
+    if unknown := _without(model.inputs, ports.values()):
         message = f"the model takes {quoted(unknown)}, but the net's inputs are {quoted(graph.inputs) or 'none'}"
         raise file_error("wrong-model", message, model.path, help)
     for name, port in ports.items():
@@ -102,9 +125,9 @@ def _given(graph: ComputeGraph, name: str, source: File | ArrayLike, shapes: Map
     return read_picture(path, shape, red_first=red_first), f"{path.name}, as {order} from 0 to 255"
 
 
-def _saved(graph: ComputeGraph, path: Path, wanted: list[str], given: Inputs) -> Candidate:
+def _saved(graph: ComputeGraph, path: Path, wanted: set[str], given: Inputs) -> Candidate:
     """The blobs from Caffe. Those that are inputs are added to `given`, unless it has them."""
-    arrays, names = read_npz(path, set(wanted))
+    arrays, names = read_npz(path, wanted)
     for name in graph.inputs.keys() & arrays.keys() - given.keys():
         given[name] = fitted(graph, name, arrays[name]), f"from {path.name}"
     if missing := [name for name in graph.inputs if name not in given]:
@@ -116,12 +139,6 @@ def _saved(graph: ComputeGraph, path: Path, wanted: list[str], given: Inputs) ->
         raise file_error("bad-expected", message, path, "save each output under its name, or choose with --outputs")
     inner = {name: array for name, array in arrays.items() if name not in graph.inputs or name in graph.outputs}
     return Candidate("Caffe's results", inner, outputs, CAFFE_TOLERANCE)
-
-
-def _trials(graph: ComputeGraph, given: Inputs, shapes: Mapping[Value, Shape]) -> Iterator[Inputs]:
-    wanting = [name for name in graph.inputs if name not in given]
-    for span in RANGES if wanting else RANGES[:1]:
-        yield given | {name: noise(graph, name, shapes, span) for name in wanting}
 
 
 def _compare_model(
@@ -140,14 +157,30 @@ def _compare_model(
     rerun = partial(model.run_part, feeds)
     candidate = Candidate("the model", arrays, outputs, tolerance, model.is_ours, model.is_half, rerun)
     result = compare(graph, inputs, candidate)
-    if others := [name for name in model.outputs if name not in outputs.values()]:
+    if result.is_finite and (spoiled := model.overflowed(arrays)):
+        result.mismatch = _overflow(graph, candidate, spoiled) or result.mismatch
+    if others := _without(model.outputs, outputs.values()):
         result.notes.append(f"the model also gives {quoted(others)}, which the net does not")
     return result
 
 
+def _overflow(graph: ComputeGraph, candidate: Candidate, spoiled: list[str]) -> Mismatch | None:
+    """An overflow of the first of the `spoiled` values, placed at the first of them that the net has too."""
+    later, agreed = set(spoiled), set(graph.inputs.values())
+    outputs = {graph.outputs[name]: theirs for name, theirs in candidate.outputs.items()}
+    for value in (value for node in graph.nodes if node.inputs for value in node.outputs.values()):
+        names = [outputs[value]] if value in outputs else possible_names(value, candidate.has_our_names)
+        if not later.isdisjoint(names):
+            difference = Difference.of_misfit("it passes 65,504, the largest number in float16")
+            return replace(Mismatch.at(value, spoiled[0], difference, agreed), is_overflow=True)
+        if any(name in candidate.arrays for name in names):
+            agreed.add(value)
+    return None
+
+
 def _output_names(graph: ComputeGraph, model: OnnxModel, shown: Collection[str]) -> dict[str, str]:
     """The model's name for each output. An inner value serves only for one that was asked for with --outputs."""
-    offered = [name for name in model.outputs if name in shown]
+    offered = {name for name in model.outputs if name in shown}
     inner = shown if "outputs" in graph.metadata and not model.is_ours else ()
     found: dict[str, str] = {}
     for name, value in graph.outputs.items():
@@ -156,8 +189,12 @@ def _output_names(graph: ComputeGraph, model: OnnxModel, shown: Collection[str])
             found[name] = matches[0]
         elif name in inner:
             found[name] = name
-    left = [name for name in graph.outputs if name not in found]
-    return found | paired(left, [name for name in offered if name not in found.values()])
+    return found | paired(_without(graph.outputs, found), _without(offered, found.values()))
+
+
+def _without(names: Iterable[str], taken: Iterable[str]) -> list[str]:
+    left_out = set(taken)
+    return [name for name in names if name not in left_out]
 
 
 def _first_wrong_shape(graph: ComputeGraph, inputs: Mapping[str, Array], found: Mapping[str, Shape]) -> Mismatch | None:
@@ -166,7 +203,7 @@ def _first_wrong_shape(graph: ComputeGraph, inputs: Mapping[str, Array], found: 
         if value.name in found and value.producer.inputs:
             expected, actual = static(shape), static(found[value.name])
             if expected is not None and actual is not None and expected != actual:
-                return Mismatch.at(value, value.name, Difference.of_shapes(expected, actual), graph, agreed)
+                return Mismatch.at(value, value.name, Difference.of_shapes(expected, actual), agreed)
             agreed.add(value)
     return None
 

@@ -16,6 +16,12 @@ def test_one_weight_tensor_changed(name, index, options, factor, tmp_path):
     assert blamed(CLASSIFIER.verify(model)) == name
 
 
+@pytest.mark.parametrize("name", ["conv1", "conv2", "fc"])
+@pytest.mark.parametrize("fp16", [False, True])
+def test_bias_zeroed(name, fp16, tmp_path):
+    assert blamed(CLASSIFIER.verify(CLASSIFIER.reweighted(name, 1, np.zeros_like).convert(tmp_path, fp16=fp16))) == name
+
+
 def test_folded_layers_are_named_together(tmp_path):
     damaged = CLASSIFIER.reweighted("scale1", 0, np.negative)
     (problem,) = CLASSIFIER.verify(damaged.convert(tmp_path)).diagnostics()
@@ -25,12 +31,13 @@ def test_folded_layers_are_named_together(tmp_path):
 
 
 @pytest.mark.parametrize("pads", [[2, 2, 0, 0], [0, 0, 0, 0]], ids=["shifted", "so that the model cannot run"])
-def test_pad_changed(pads, tmp_path):
+@pytest.mark.parametrize("fp16", [False, True])
+def test_pad_changed(pads, fp16, tmp_path):
     def change(model):
         (node,) = (node for node in model.graph.node if node.name == "conv2")
         next(attribute for attribute in node.attribute if attribute.name == "pads").ints[:] = pads
 
-    report = CLASSIFIER.verify(edit(CLASSIFIER.convert(tmp_path), change))
+    report = CLASSIFIER.verify(edit(CLASSIFIER.convert(tmp_path, fp16=fp16), change))
     assert blamed(report) == "conv2"
     assert json.loads(json.dumps(report.as_json(), allow_nan=False))["first_difference"]["layer"] == "conv2"
 

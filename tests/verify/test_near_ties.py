@@ -30,7 +30,8 @@ def test_tipped_choice_passes(choice, tmp_path):
     net = tied(choice)
     report = net.verify(rounded_otherwise(net).convert(tmp_path))
     assert report.passed
-    assert "rounding makes a large difference" in "".join(report.lines())
+    assert "rounding tipped decisions" in "".join(report.lines())
+    assert report.model.outputs["y"].error > 0.1  # what the user gets, though it is excused
 
 
 @pytest.mark.parametrize("choice", CHOICES)

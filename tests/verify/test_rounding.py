@@ -1,0 +1,83 @@
+"""An output's error is end to end, and only what rounding explains is excused."""
+
+import numpy as np
+import pytest
+
+import caffe_parser
+from tests.runtime import run_onnx
+from tests.verify.nets import Net, as_foreign, blamed, conv, data, layer, seeded
+
+X = np.random.default_rng(0).uniform(-1, 1, (2, 3, 8, 8)).astype(np.float32)
+WEIGHTS = seeded(x=[(4, 3, 3, 3), 4])
+START = data(*X.shape) + conv("x", "data", 4)
+AVERAGE = "pooling_param { pool: AVE global_pooling: true }"
+
+
+def with_bias(net, value):
+    return net.reweighted("x", 1, lambda bias: bias + value)
+
+
+@pytest.mark.parametrize("kind", ["Sigmoid", "Softmax", "TanH", "Exp"])
+def test_printed_error_is_the_true_one(kind, tmp_path):
+    net = Net(START + layer("steep", kind, "x") + layer("y", "Flatten", "steep"), WEIGHTS)
+    model = net.reweighted("x", 0, lambda blob: blob * 1.004).convert(tmp_path, fp16=True)
+    expected = caffe_parser.run(net.load(tmp_path), {"data": X})["y"]
+    error = np.abs(run_onnx(model, {"data": X})["y"] - expected).max() / np.abs(expected).max()
+    assert net.verify(model, inputs={"data": X}).model.outputs["y"].error == pytest.approx(error, rel=0.4)
+
+
+@pytest.mark.parametrize(("fp16", "change"), [(False, 0.004), (True, 0.5)])
+@pytest.mark.parametrize("is_foreign", [False, True])
+def test_a_softmax_does_not_excuse_what_it_magnifies(fp16, change, is_foreign, tmp_path):
+    """Beside scores of 100, the change is within the tolerance. In the probabilities it is not."""
+    net = with_bias(Net(START + layer("y", "Softmax", "x"), WEIGHTS), 100)
+    model = with_bias(net, np.array([change, 0, 0, 0])).convert(tmp_path, fp16=fp16)
+    assert blamed(net.verify(as_foreign(model, {}) if is_foreign else model)) == "y"
+
+
+def test_float16_excuses_no_output(tmp_path):
+    net = with_bias(Net(START + layer("y", "Softmax", "x"), WEIGHTS), 5000)
+    assert blamed(net.verify(net.convert(tmp_path, fp16=True))) == "y"
+
+
+def test_a_lost_bias_is_found_in_float16_though_the_output_hardly_moves(tmp_path):
+    net = with_bias(Net(START + layer("y", "Sigmoid", "x"), WEIGHTS), 3)
+    report = net.verify(with_bias(net, -0.1).convert(tmp_path, fp16=True))
+    assert report.model.outputs["y"].error < 0.05
+    assert blamed(report) == "x"
+
+
+CENTRED = START + layer("centred", "MVN", "x")
+RIGHT = {
+    "batch statistics of centred values": Net(
+        CENTRED + layer("y", "BatchNorm", "centred", "batch_norm_param { use_global_stats: false }"),
+        WEIGHTS | {"y": [np.zeros(4), np.ones(4), np.ones(1)]},
+    ),
+    "inner mean of zero": Net(
+        CENTRED + layer("mean", "Pooling", "centred", AVERAGE) + layer("y", "Exp", "mean"), WEIGHTS
+    ),
+    "output of zero": Net(CENTRED + layer("y", "Reduction", "centred", "reduction_param { axis: 2 }"), WEIGHTS),
+    "difference of near values": Net(
+        START
+        + layer("near", "Power", "x", "power_param { scale: 1.00001 }")
+        + layer("y", "Eltwise", "near x", "eltwise_param { coeff: 1 coeff: -1 }"),
+        WEIGHTS,
+    ),
+    "tiny sigmoid": with_bias(Net(START + layer("s", "Sigmoid", "x") + layer("y", "Flatten", "s"), WEIGHTS), -12),
+    "steep softmax": with_bias(Net(START + layer("y", "Softmax", "x"), WEIGHTS), 3000),
+}
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_float32_rounding_is_no_fault_and_hides_none(name, tmp_path):
+    net = RIGHT[name]
+    assert net.verify(net.convert(tmp_path)).passed
+    assert blamed(net.verify(net.reweighted("x", 0, lambda blob: blob * 2).convert(tmp_path))) == "x"
+
+
+def test_float16_may_move_an_inner_value_far_if_the_outputs_agree(tmp_path):
+    text = START + layer("centred", "MVN", "x") + layer("y", "Eltwise", "centred x")
+    net = with_bias(Net(text, WEIGHTS), 400)
+    report = net.verify(net.convert(tmp_path, fp16=True))
+    assert report.passed
+    assert "rounding alone moves `centred`" in "".join(report.model.notes)
