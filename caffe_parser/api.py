@@ -10,7 +10,7 @@ from caffe_parser.backends import Progress
 from caffe_parser.backends.onnx import onnx_model, write_onnx
 from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.frontend.parameters import naming_every_bad_blob
-from caffe_parser.graph import ComputeGraph
+from caffe_parser.graph import ComputeGraph, Node
 from caffe_parser.options import Options
 from caffe_parser.output import check_target, writing
 from caffe_parser.passes import optimized
@@ -39,7 +39,8 @@ def to_onnx(graph: ComputeGraph, **options: Any) -> onnx.ModelProto:
     """The model that `save` would write, in memory."""
     chosen = Options.read(options, "save")
     with naming_every_bad_blob(graph):
-        return onnx_model(prepared(graph, chosen), chosen)
+        lean = prepared(graph, chosen)
+        return onnx_model(lean, chosen, _half_risks(lean, chosen)[0])
 
 
 def convert(
@@ -85,6 +86,15 @@ def prepared(graph: ComputeGraph, options: Options) -> ComputeGraph:
     return graph if options.no_optimize else optimized(graph, dump)
 
 
+def _half_risks(graph: ComputeGraph, options: Options) -> tuple[set[Node], list[str]]:
+    """The nodes that --fp16 must leave in float32, and notes for the summary."""
+    if not options.fp16:
+        return set(), []
+    from caffe_parser.verify.half_range import half_risks
+
+    return half_risks(graph)
+
+
 def _is_air(path: Path) -> bool:
     return path.suffix.lower() == ".air"
 
@@ -96,9 +106,11 @@ def _save(
         if _is_air(path):
             from caffe_parser.backends.air import write_air
 
-            written = write_air(prepared(graph, options), output, options, progress)
+            written, notes = write_air(prepared(graph, options), output, options, progress), list[str]()
         else:
-            written = write_onnx(prepared(graph, options), output, options, progress)
+            lean = prepared(graph, options)
+            at_risk, notes = _half_risks(lean, options)
+            written = write_onnx(lean, output, options, progress, at_risk)
         size, report = output.size(), None
         if verify:
             from caffe_parser.verify import verify_model
@@ -118,6 +130,6 @@ def _save(
         format=written.format,
         inputs={name: value.shape for name, value in graph.inputs.items()},
         outputs=written.outputs,
-        notes=[*graph.notes, *written.notes],
+        notes=[*graph.notes, *written.notes, *notes],
         verification=report,
     )

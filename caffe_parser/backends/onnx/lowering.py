@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from caffe_parser.backends.onnx.builder import OnnxBuilder
@@ -20,11 +21,12 @@ class Lowered:
     outputs: dict[str, OnnxValue]
     problems: list[Diagnostic] = field(default_factory=list)
     too_new: list[Node] = field(default_factory=list)  # ops that this opset cannot express
-    kept_full: list[Node] = field(default_factory=list)  # ops whose constants do not fit in float16
+    kept_full: list[Node] = field(default_factory=list)  # ops whose constants or values do not fit in float16
 
 
-def lower(graph: ComputeGraph, opset: int, fp16: bool) -> Lowered:
-    lowered = _Lowering(graph, opset, fp16).run()
+def lower(graph: ComputeGraph, opset: int, fp16: bool, at_risk: Container[Node] = ()) -> Lowered:
+    """With `fp16`, the nodes `at_risk` stay float32."""
+    lowered = _Lowering(graph, opset, fp16, at_risk).run()
     if lowered.too_new:
         lowest, first = lowest_opset(graph, opset + 1), lowered.too_new[0].place
         layers = quoted(dict.fromkeys(node.place.layer for node in lowered.too_new), 30)
@@ -49,8 +51,8 @@ def lowest_opset(graph: ComputeGraph, start: int = OPSETS[0]) -> int:
 
 
 class _Lowering:
-    def __init__(self, graph: ComputeGraph, opset: int, fp16: bool) -> None:
-        self.graph, self.fp16, self.g = graph, fp16, OnnxBuilder(opset)
+    def __init__(self, graph: ComputeGraph, opset: int, fp16: bool, at_risk: Container[Node] = ()) -> None:
+        self.graph, self.fp16, self.at_risk, self.g = graph, fp16, at_risk, OnnxBuilder(opset)
         self.values = {x: OnnxValue(self.g, FLOAT, name, x.shape) for name, x in graph.inputs.items()}
         self.result = Lowered(self.g.emitted, {name: self.values[x] for name, x in graph.inputs.items()}, {})
 
@@ -84,6 +86,8 @@ class _Lowering:
         self.g.begin(node.name, [value.shape for value in node.outputs.values()])
         if self._is_half(node, mapper):
             try:
+                if node in self.at_risk:
+                    raise NeedsFullPrecision
                 return self._call(node, mapper, half=True)
             except NeedsFullPrecision:
                 self.result.kept_full.append(node)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Container
 from dataclasses import dataclass
 
 import onnx
@@ -13,7 +14,7 @@ from caffe_parser.backends.onnx.lowering import lower
 from caffe_parser.backends.onnx.messages import graph_message, model_message, tensor_message
 from caffe_parser.backends.pieces import Piece, nested, size_of, write_pieces
 from caffe_parser.diagnostics import ConversionError, Diagnostic, quoted
-from caffe_parser.graph import ComputeGraph, Tensor
+from caffe_parser.graph import ComputeGraph, Node, Tensor
 from caffe_parser.options import Options
 from caffe_parser.output import Output
 
@@ -28,10 +29,10 @@ class _Model:
     notes: list[str]
 
     @classmethod
-    def of(cls, graph: ComputeGraph, options: Options) -> _Model:
-        lowered = lower(graph, options.opset, options.fp16)
+    def of(cls, graph: ComputeGraph, options: Options, at_risk: Container[Node]) -> _Model:
+        lowered = lower(graph, options.opset, options.fp16, at_risk)
         kept = quoted(node.place.layer for node in lowered.kept_full)
-        notes = [f"kept in float32, since their constants do not fit in float16: {kept}"] if kept else []
+        notes = [f"kept in float32, since their weights or values may not fit in float16: {kept}"] if kept else []
         message, initializers = graph_message(graph, lowered)
         metadata = graph.metadata | options.record("save")
         return cls(
@@ -61,8 +62,10 @@ class _Model:
         return [self.head.SerializeToString(), *nested(self.head.GRAPH_FIELD_NUMBER, body)], data
 
 
-def write_onnx(graph: ComputeGraph, output: Output, options: Options, progress: Progress | None) -> Written:
-    model = _Model.of(graph, options)
+def write_onnx(
+    graph: ComputeGraph, output: Output, options: Options, progress: Progress | None, at_risk: Container[Node] = ()
+) -> Written:
+    model = _Model.of(graph, options, at_risk)
     pieces, _ = model.pieces()
     side_files = [f"{output.target.name}.data"] if size_of(pieces) > wire.MESSAGE_LIMIT else []
     if side_files:
@@ -74,8 +77,8 @@ def write_onnx(graph: ComputeGraph, output: Output, options: Options, progress: 
     return Written(label, {name: value.shape for name, value in graph.outputs.items()}, model.notes, side_files)
 
 
-def onnx_model(graph: ComputeGraph, options: Options) -> onnx.ModelProto:
-    pieces, _ = _Model.of(graph, options).pieces()
+def onnx_model(graph: ComputeGraph, options: Options, at_risk: Container[Node] = ()) -> onnx.ModelProto:
+    pieces, _ = _Model.of(graph, options, at_risk).pieces()
     if size_of(pieces) > wire.MESSAGE_LIMIT:
         help = "use `save`, which writes the weights as external data"
         raise ConversionError(Diagnostic("too-large", "a ModelProto cannot hold more than 2 GB", help=help))

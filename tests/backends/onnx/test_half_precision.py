@@ -3,6 +3,8 @@ import onnx
 import pytest
 
 import caffe_parser
+from caffe_parser.verify import verify_model
+from caffe_parser.verify.half_range import half_risks
 from tests.nets import TINY, layer, load, outputs, source
 from tests.runtime import run_onnx
 from tests.tables import CASES
@@ -35,6 +37,63 @@ def test_a_layer_whose_weights_do_not_fit_stays_float32(tmp_path, factor):
     assert "`fc`" in summary.notes[0]
 
 
+def dense(name, bottom, count):
+    return layer(name, "InnerProduct", bottom, more=f"inner_product_param {{ num_output: {count} bias_term: false }}")
+
+
+def stored_types(path):
+    model = onnx.load(path)
+    types = {tensor.name: tensor.data_type for tensor in model.graph.initializer}
+    return [types[node.input[1]] for node in model.graph.node if node.op_type in ("Gemm", "Conv")]
+
+
+@pytest.mark.parametrize("gains", [(100, 0.01), (-100, 0.01), (1e-5, 1e-4, 1e4)], ids=["high", "negative", "low"])
+def test_layers_whose_values_may_not_fit_stay_float32(tmp_path, gains):
+    """Every weight fits. The first and the last layer meet only ordinary values."""
+    names = [f"fc{index}" for index in range(len(gains) + 2)]
+    net = source(1, 8) + "".join(dense(name, x, 8) for name, x in zip(names, ["x", *names], strict=False))
+    blobs = [np.full((8, 8), 0.5), *(np.eye(8) * gain for gain in gains), np.eye(8)]
+    graph = load(tmp_path, net, {name: [blob] for name, blob in zip(names, blobs, strict=True)})
+    (note,) = caffe_parser.save(graph, tmp_path / "out.onnx", fp16=True).notes
+    kept = names[2:-1] if len(gains) > 2 else names[1:-1]
+    assert note.endswith(", ".join(f"`{name}`" for name in kept))
+    assert stored_types(tmp_path / "out.onnx") == [FLOAT if name in kept else HALF for name in names]
+    assert caffe_parser.to_onnx(graph, fp16=True) == onnx.load(tmp_path / "out.onnx")
+    assert verify_model(graph, tmp_path / "out.onnx", {"x": np.full((1, 8), 255)}).passed
+
+
+@pytest.mark.parametrize("size", ["1,1,8,8", "N,1,H,W", "500,1,4000,1000"])
+def test_the_range_is_measured_at_any_size(tmp_path, size):
+    net = source(1, 1, 8, 8) + layer("y", "Convolution", "x", more="convolution_param { num_output: 1 kernel_size: 3 }")
+    graph = load(tmp_path, net, {"y": [np.full((1, 1, 3, 3), 50), np.zeros(1)]}, input_shape=f"x:{size}")
+    caffe_parser.save(graph, tmp_path / "out.onnx", fp16=True)
+    assert stored_types(tmp_path / "out.onnx") == [FLOAT]
+
+
+def test_a_large_layer_is_measured_to_its_last_channel(tmp_path):
+    weights = np.zeros((700, 1000))
+    weights[-1] = 1
+    graph = load(tmp_path, source(1, 1000) + dense("y", "x", 700), {"y": [weights]})
+    assert [node.name for node in half_risks(graph).nodes] == ["y"]
+
+
+def test_a_value_that_is_folded_away_needs_no_room(tmp_path):
+    net = source(1, 8) + dense("a", "x", 8) + layer("y", "Power", "a", more="power_param { scale: 0.001 }")
+    assert not caffe_parser.save(load(tmp_path, net, {"a": [np.eye(8) * 1000]}), tmp_path / "out.onnx", fp16=True).notes
+
+
+def test_large_indices_keep_no_layer_in_float32(tmp_path):
+    net = source(99) + layer("y", "Embed", "x", more="embed_param { input_dim: 90000 num_output: 1 bias_term: false }")
+    assert not half_risks(load(tmp_path, net, {"y": [np.ones((90000, 1))]})).nodes
+
+
+def test_a_net_without_kernels_is_measured_as_far_as_it_can_be(tmp_path):
+    net = source(1, 8) + dense("a", "x", 8) + layer("own", "Own", "a") + dense("y", "own", 8)
+    graph = load(tmp_path, net, {"a": [np.eye(8) * 1000], "y": [np.eye(8)]}, custom_op="Own")
+    assert "cannot run `own`, `y`" in caffe_parser.save(graph, tmp_path / "out.onnx", fp16=True).notes[-1]
+    assert stored_types(tmp_path / "out.onnx") == [FLOAT, HALF]
+
+
 def test_indices_stay_exact(tmp_path):
     net = source(1) + layer("y", "Embed", "x", more="embed_param { input_dim: 5000 num_output: 1 bias_term: false }")
     graph = load(tmp_path, net, {"y": [np.arange(5000)[:, None] % 7]})
@@ -43,9 +102,9 @@ def test_indices_stay_exact(tmp_path):
 
 def test_a_made_up_name_never_takes_a_blobs(tmp_path):
     """The half-precision value behind the output `a` needs a second name."""
-    dense = 'inner_product_param { num_output: 2 weight_filler { type: "xavier" } }'
+    filled = 'inner_product_param { num_output: 2 weight_filler { type: "xavier" } }'
     net = source(1, 2) + "".join(
-        layer(top, "InnerProduct", x, more=dense) for x, top in (("x", "a"), ("x", "a_2"), ("a_2", "y"))
+        layer(top, "InnerProduct", x, more=filled) for x, top in (("x", "a"), ("x", "a_2"), ("a_2", "y"))
     )
     graph = caffe_parser.to_onnx(load(tmp_path, net, fill_missing=True), fp16=True).graph
     assert [node.name for node in graph.node if "a_2" in node.output] == ["a_2"]
