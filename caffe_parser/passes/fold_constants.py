@@ -1,6 +1,7 @@
 """Const -> op -> y   becomes   Const. An op that reads only static shapes, such as PriorBox, does too."""
 
 import math
+from collections.abc import Container
 
 import numpy as np
 
@@ -16,15 +17,9 @@ def fold_constants(graph: ComputeGraph) -> None:
 
     def rule(node: Node) -> list[Value] | None:
         nonlocal budget
-        if not node.inputs:
+        if not _is_foldable(node, ()):
             return None
-        shape_only = definition_of(node.type).shape_only
-        data = [value for port, value in node.inputs.items() if value and port not in shape_only]
-        if not all(value.constant for value in data):
-            return None
-        shapes = [static(value.shape) for value in (*node.operands, *node.outputs.values())]
-        if None in shapes:
-            return None
+        data = _data(node)
         if node.type in _VIEWS and (viewed := data[0].constant):
             return [_replacing(graph, node, node.output, viewed.reshaped(static(node.output.shape) or ()))]
         read, made = (sum(math.prod(static(v.shape) or ()) for v in side) for side in (data, node.outputs.values()))
@@ -39,6 +34,27 @@ def fold_constants(graph: ComputeGraph) -> None:
         ]
 
     graph.rewrite(rule)
+
+
+def foldable_nodes(graph: ComputeGraph) -> list[Node]:
+    """Every node that the pass would fold if size were no matter. `verify` checks their kernels."""
+    nodes, results = [], set[Value]()
+    for node in graph.nodes:
+        if _is_foldable(node, results):
+            nodes.append(node)
+            results.update(node.outputs.values())
+    return nodes
+
+
+def _is_foldable(node: Node, folded: Container[Value]) -> bool:
+    if not node.inputs or not all(value.constant or value in folded for value in _data(node)):
+        return False
+    return all(static(value.shape) is not None for value in (*node.operands, *node.outputs.values()))
+
+
+def _data(node: Node) -> list[Value]:
+    shape_only = definition_of(node.type).shape_only
+    return [value for port, value in node.inputs.items() if value and port not in shape_only]
 
 
 def _allowance(read: int) -> int:

@@ -16,6 +16,7 @@ from google.protobuf.message import DecodeError
 from caffe_parser import wire
 from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, file_error, reading
 from caffe_parser.graph import Array, Shape
+from caffe_parser.options import OPSETS
 
 _FATAL = 4  # ONNX Runtime would log each error besides raising it
 _INFINITE_ON_PURPOSE = ("Constant", "Pad")  # as around a maximum
@@ -43,6 +44,7 @@ class OnnxModel:
         inner = constants.union(*(node.output for node in graph.node)) - {"", *self.outputs}
         self._inner = [name for name in wanted if name in inner]
         self.is_ours, self.is_half = proto.producer_name == "caffe-parser", _is_half(graph)
+        self.opset = next((entry.version for entry in proto.opset_import if not entry.domain), OPSETS[0])
         self.options = {
             entry.key.removeprefix(_PREFIX): entry.value
             for entry in proto.metadata_props

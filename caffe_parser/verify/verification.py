@@ -17,6 +17,7 @@ from caffe_parser.verify.array_files import read_npy, read_npz
 from caffe_parser.verify.candidate import Candidate, paired, possible_names
 from caffe_parser.verify.comparison import Comparison, Mismatch, compare
 from caffe_parser.verify.difference import Difference
+from caffe_parser.verify.folded import folded_mismatch
 from caffe_parser.verify.inputs import bad_input, fits, fitted, input_named, shapes_from
 from caffe_parser.verify.noise import PICTURE_RANGES, RANGES, noise
 from caffe_parser.verify.onnx_model import ModelFailed, OnnxModel
@@ -71,6 +72,9 @@ def verify_model(
 
     spans = RANGES if wanting else RANGES[:1]
     report = _first_telling(report_on(given | noise(graph, wanting, shapes, span)) for span in spans)
+    if model.is_ours and not report.model.mismatch and (folded := folded_mismatch(graph, model.opset, TOLERANCE)):
+        report.model.mismatch = folded
+        report.model.notes.append("a constant that the reference's kernel computed differs from its ONNX mapper's")
     # Only the range is judged here: a net that was made for smaller values may be far steeper on these.
     for span in PICTURE_RANGES if model.is_half and wanting and report.verdict != "failed" else ():
         chosen = given | noise(graph, wanting, shapes, span, as_picture=True)

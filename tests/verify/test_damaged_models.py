@@ -1,10 +1,12 @@
 """No false passes: each damaged model fails, and the layer is named."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pytest
 
+from caffe_parser.kernels.registry import KERNELS
 from caffe_parser.verify import verify_model
 from tests.verify.nets import CLASSIFIER, Net, as_foreign, blamed, conv, data, detector, edit, layer, rename, seeded
 
@@ -73,6 +75,32 @@ def test_detection_changed(old, new, tmp_path):
     net = detector(threshold=0.5)
     assert net.verify(net.convert(tmp_path)).passed
     assert blamed(net.verify(net.edited(old, new).convert(tmp_path))) == "found"
+
+
+FOLDED = {
+    "PriorBoxes": (detector(threshold=0.5), "priors", lambda kernel, *x, **a: kernel(*x, **a | {"offset": 0.9})),
+    "Tanh": (
+        Net(
+            data(4)
+            + layer("stored", "Parameter", "", "parameter_param { shape { dim: 4 } }")
+            + layer("size", "AbsVal", "stored")
+            + layer("bent", "TanH", "size")
+            + layer("y", "Eltwise", "data bent"),
+            seeded(stored=[4]),
+        ),
+        "bent",
+        lambda kernel, x: kernel(x) * 1.01,
+    ),
+}
+
+
+@pytest.mark.parametrize("op", FOLDED)
+@pytest.mark.parametrize("fp16", [False, True])
+def test_kernel_that_folded_a_constant_is_damaged(op, fp16, tmp_path, monkeypatch):
+    net, name, damaged = FOLDED[op]
+    assert net.verify(net.convert(tmp_path, fp16=fp16)).passed
+    monkeypatch.setitem(KERNELS.built_in, op, partial(damaged, KERNELS.built_in[op]))
+    assert blamed(net.verify(net.convert(tmp_path, fp16=fp16))) == name
 
 
 def test_weights_changed_behind_a_saturated_softmax(tmp_path):

@@ -1,0 +1,42 @@
+"""The constants that our passes compute with the reference's own kernels, where the two would agree on any fault.
+
+So those layers are written with their ONNX mappers too, and run in ONNX Runtime.
+"""
+
+import tempfile
+from pathlib import Path
+
+from caffe_parser.backends.onnx import lowest_opset, onnx_model
+from caffe_parser.graph import ComputeGraph, Tensor, Value
+from caffe_parser.graph.shape import static
+from caffe_parser.options import Options
+from caffe_parser.passes.fold_constants import foldable_nodes
+from caffe_parser.verify.candidate import Candidate
+from caffe_parser.verify.comparison import Mismatch, compare
+from caffe_parser.verify.onnx_model import OnnxModel
+
+
+def folded_mismatch(graph: ComputeGraph, opset: int, tolerance: float) -> Mismatch | None:
+    """The first layer that could be folded, and whose kernel and mapper, at `opset` if it serves, disagree."""
+    part = _foldable_part(graph)
+    if not part.outputs:
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "folded.onnx")
+        path.write_bytes(onnx_model(part, Options(opset=lowest_opset(part, opset))).SerializeToString())
+        arrays = OnnxModel(path, ()).run({})
+    candidate = Candidate("the mappers", arrays, {name: name for name in arrays}, tolerance, has_our_names=True)
+    return compare(part, {}, candidate).mismatch
+
+
+def _foldable_part(graph: ComputeGraph) -> ComputeGraph:
+    """A graph of those layers alone, with all their results as outputs."""
+    part, twins = ComputeGraph(), dict[Value, Value]()
+    for node in foldable_nodes(graph):
+        for x in node.operands:
+            if x not in twins:  # a constant, or a blob of which only the shape is read
+                twins[x] = part.add_const(x.name, x.constant or Tensor.full(static(x.shape) or (), 0))
+        added = part.add(node.type, node.name, [x and twins[x] for x in node.inputs.values()], node.place, **node.attrs)
+        for value, twin in zip(node.outputs.values(), added.outputs.values(), strict=True):
+            twins[value] = part.outputs[value.name] = twin
+    return part
