@@ -15,7 +15,7 @@ from caffe_parser.verify.difference import Difference, of_rows, of_values
 from caffe_parser.verify.evidence import EMPTY, FEW, data_operands, is_idle, unexamined, weakness
 from caffe_parser.verify.probes import probes
 from caffe_parser.verify.reference import array_of, evaluate, nodes_between, stepping
-from caffe_parser.verify.rounding import rounding_errors
+from caffe_parser.verify.rounding import FLOAT_STEP, HALF_STEP, rounding_errors
 from caffe_parser.verify.sensitive_ops import SORTING, can_tip, is_decision, is_discrete, picker
 
 _TIED_SHARE = {"rows": 0.02, "values": 0.01}  # that may differ after near-ties which cannot be seen
@@ -60,8 +60,8 @@ def compare(graph: ComputeGraph, inputs: Mapping[str, Array], candidate: Candida
     """Hold the candidate to the reference. The outputs' errors are end to end, whatever was excused on the way."""
     given = {graph.inputs[name]: array for name, array in inputs.items()}
     result = _Walk(graph, given, candidate, {}).run()
-    if result.mismatch:  # only then is it worth the time to ask whether rounding explains it
-        result = _Walk(graph, given, candidate, rounding_errors(graph, given, candidate.is_half)).run()
+    if result.mismatch:  # only then is it worth the time to ask how uncertain float32, and so Caffe itself, is
+        result = _Walk(graph, given, candidate, rounding_errors(graph.outputs.values(), given, FLOAT_STEP)).run()
     return result
 
 
@@ -136,13 +136,15 @@ class _Walk:
         expected = array_of(value, self.arrays)
         actual = self._shown(name, expected)
         difference = self._difference(value, expected, actual, as_rows=value.producer.type in SORTING)
-        if difference.wrong and not self._follows_from_ties(value, actual):
+        is_tipped = bool(difference.wrong) and self._follows_from_ties(value, actual)
+        if difference.wrong and not is_tipped and not self._follows_from_float16(value, actual):
             self.disagreed.append((value, name, difference))
-            # Another's name may have agreed as an earlier version of the blob, and its indices may count otherwise.
-            if self.candidate.has_our_names or not (name in self.agreed_names or is_discrete(value)):
+            # Another's name may stand for another version of the blob, and its indices may count otherwise.
+            is_unclear = name in self.agreed_names or value.name.startswith(f"{name}@") or is_discrete(value)
+            if self.candidate.has_our_names or not is_unclear:
                 self.doubted.add(value)
             return difference
-        if difference.wrong or value.producer.type in SORTING:  # what follows depends on the ties and the order
+        if is_tipped or value.producer.type in SORTING:  # what follows depends on the ties and the order
             self.arrays[value] = actual
             self.guided.add(value)
         elif difference.error > self.candidate.tolerance:
@@ -177,6 +179,14 @@ class _Walk:
             )
         self.tipped |= dict.fromkeys(each.place.layer for each in deciding)
         return True
+
+    def _follows_from_float16(self, value: Value, actual: Array) -> bool:
+        """Whether an inner value is right for the candidate's own earlier values. Outputs get no such excuse."""
+        if not self.candidate.is_half or value in self.output_names or value in self.doubted or is_decision(value):
+            return False
+        expected = evaluate([value], self.agreed)[value]
+        allowed = max(self._tolerance(value, expected), rounding_errors([value], self.agreed, HALF_STEP)[value])
+        return not of_values(expected, actual, allowed).wrong
 
     def _is_seen(self, value: Value) -> bool:
         """In float16 exact ties are common, and other converters do not break them as Caffe does."""
@@ -213,7 +223,7 @@ class _Walk:
         return actual.reshape(expected.shape) if is_alike else actual
 
     def _tolerance(self, value: Value, array: Array) -> float:
-        """Float16's tolerance could hide a lost bias, so an inner value gets less, unless rounding needs more."""
+        """Float16's tolerance could hide a lost bias, so an inner value gets less."""
         is_inner = value not in self.output_names and not is_decision(value)
         is_strict = self.candidate.is_half and is_inner and array.size >= FEW  # of fewer, rounding is hard to foresee
         return max(self.candidate.tolerance * (_INNER_SHARE if is_strict else 1), self.rounding.get(value, 0))

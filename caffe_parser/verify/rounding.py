@@ -4,34 +4,26 @@ That is far more than usual in a mean of centred values, behind a large gain and
 running the reference twice, once with every number that it reads changed in the last digits.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
-from caffe_parser.graph import Array, ComputeGraph, Node, Value
+from caffe_parser.graph import Array, Node, Value
 from caffe_parser.verify.difference import of_values
 from caffe_parser.verify.reference import array_of, computed, nodes_between, stepping
 from caffe_parser.verify.sensitive_ops import is_decision, picker
 
-_FLOAT_STEP = 2.0**-21  # four times float32's own, since long sums and approximated functions lose more
-_HALF_STEP = 2.0**-11
+FLOAT_STEP = 2.0**-21  # four times float32's own, since long sums and approximated functions lose more
+HALF_STEP = 2.0**-11
 _SIGMOID_ERROR = 2.5e-7  # runtimes approximate a sigmoid to an absolute error, however small it is
 _MARGIN = 5  # the two runs are one sample, and the model is another
 
 
-def rounding_errors(graph: ComputeGraph, inputs: Mapping[Value, Array], is_half: bool) -> dict[Value, float]:
-    """For each value, the error that a right model may have, as a share of its largest element.
-
-    Float32's rounding is in Caffe's results too. Float16's is the model's own, so it excuses no output.
-    """
-    errors = _errors(graph, inputs, _FLOAT_STEP)
-    if not is_half:
-        return errors
-    return _errors(graph, inputs, _HALF_STEP) | {value: errors.get(value, 0) for value in graph.outputs.values()}
-
-
-def _errors(graph: ComputeGraph, inputs: Mapping[Value, Array], step: float) -> dict[Value, float]:
-    rng, plain, shaken, errors = np.random.default_rng(0), dict(inputs), dict(inputs), {}
+def rounding_errors(wanted: Iterable[Value], known: Mapping[Value, Array], step: float) -> dict[Value, float]:
+    """The error that a right model may have in each value from `known` to `wanted`, as a share of its largest."""
+    nodes = nodes_between(known, wanted)
+    plain = {x: known[x] for node in nodes for x in node.operands if x in known}
+    rng, shaken, errors = np.random.default_rng(0), dict(plain), {}
 
     def shake(value: Value, array: Array) -> Array:
         change = rng.random(array.shape, np.float32) * 2 - 1
@@ -43,7 +35,6 @@ def _errors(graph: ComputeGraph, inputs: Mapping[Value, Array], step: float) -> 
         results = computed(node, lambda x: array_of(x, plain) if x is picker(node) else shake(x, read(x)))
         return [y + _SIGMOID_ERROR for y in results] if node.type == "Sigmoid" else results
 
-    nodes = nodes_between(inputs, graph.outputs.values())
     with np.errstate(all="ignore"):
         for node, _ in zip(stepping(nodes, plain), stepping(nodes, shaken, compute_shaken), strict=True):
             for value in node.outputs.values():

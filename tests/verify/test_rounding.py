@@ -81,3 +81,10 @@ def test_float16_may_move_an_inner_value_far_if_the_outputs_agree(tmp_path):
     report = net.verify(net.convert(tmp_path, fp16=True))
     assert report.passed
     assert "rounding alone moves `centred`" in "".join(report.model.notes)
+
+
+def test_float16_rounding_before_a_layer_hides_no_fault_in_it(tmp_path):
+    text = CENTRED + conv("z", "centred", 4) + layer("y", "Eltwise", "z x")
+    net = with_bias(Net(text, WEIGHTS | seeded(z=[(4, 4, 3, 3), 4])), 400)
+    assert net.verify(net.convert(tmp_path, fp16=True)).passed
+    assert blamed(net.verify(net.reweighted("z", 1, np.zeros_like).convert(tmp_path, fp16=True))) == "z"
