@@ -1,10 +1,12 @@
 """No false passes: each damaged model fails, and the layer is named."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pytest
 
+from caffe_parser.kernels.registry import KERNELS
 from caffe_parser.verify import verify_model
 from tests.verify.nets import CLASSIFIER, Net, as_foreign, blamed, conv, data, detector, edit, layer, rename, seeded
 
@@ -16,6 +18,12 @@ def test_one_weight_tensor_changed(name, index, options, factor, tmp_path):
     assert blamed(CLASSIFIER.verify(model)) == name
 
 
+@pytest.mark.parametrize("name", ["conv1", "conv2", "fc"])
+@pytest.mark.parametrize("fp16", [False, True])
+def test_bias_zeroed(name, fp16, tmp_path):
+    assert blamed(CLASSIFIER.verify(CLASSIFIER.reweighted(name, 1, np.zeros_like).convert(tmp_path, fp16=fp16))) == name
+
+
 def test_folded_layers_are_named_together(tmp_path):
     damaged = CLASSIFIER.reweighted("scale1", 0, np.negative)
     (problem,) = CLASSIFIER.verify(damaged.convert(tmp_path)).diagnostics()
@@ -25,12 +33,13 @@ def test_folded_layers_are_named_together(tmp_path):
 
 
 @pytest.mark.parametrize("pads", [[2, 2, 0, 0], [0, 0, 0, 0]], ids=["shifted", "so that the model cannot run"])
-def test_pad_changed(pads, tmp_path):
+@pytest.mark.parametrize("fp16", [False, True])
+def test_pad_changed(pads, fp16, tmp_path):
     def change(model):
         (node,) = (node for node in model.graph.node if node.name == "conv2")
         next(attribute for attribute in node.attribute if attribute.name == "pads").ints[:] = pads
 
-    report = CLASSIFIER.verify(edit(CLASSIFIER.convert(tmp_path), change))
+    report = CLASSIFIER.verify(edit(CLASSIFIER.convert(tmp_path, fp16=fp16), change))
     assert blamed(report) == "conv2"
     assert json.loads(json.dumps(report.as_json(), allow_nan=False))["first_difference"]["layer"] == "conv2"
 
@@ -66,6 +75,32 @@ def test_detection_changed(old, new, tmp_path):
     net = detector(threshold=0.5)
     assert net.verify(net.convert(tmp_path)).passed
     assert blamed(net.verify(net.edited(old, new).convert(tmp_path))) == "found"
+
+
+FOLDED = {
+    "PriorBoxes": (detector(threshold=0.5), "priors", lambda kernel, *x, **a: kernel(*x, **a | {"offset": 0.9})),
+    "Tanh": (
+        Net(
+            data(4)
+            + layer("stored", "Parameter", "", "parameter_param { shape { dim: 4 } }")
+            + layer("size", "AbsVal", "stored")
+            + layer("bent", "TanH", "size")
+            + layer("y", "Eltwise", "data bent"),
+            seeded(stored=[4]),
+        ),
+        "bent",
+        lambda kernel, x: kernel(x) * 1.01,
+    ),
+}
+
+
+@pytest.mark.parametrize("op", FOLDED)
+@pytest.mark.parametrize("fp16", [False, True])
+def test_kernel_that_folded_a_constant_is_damaged(op, fp16, tmp_path, monkeypatch):
+    net, name, damaged = FOLDED[op]
+    assert net.verify(net.convert(tmp_path, fp16=fp16)).passed
+    monkeypatch.setitem(KERNELS.built_in, op, partial(damaged, KERNELS.built_in[op]))
+    assert blamed(net.verify(net.convert(tmp_path, fp16=fp16))) == name
 
 
 def test_weights_changed_behind_a_saturated_softmax(tmp_path):

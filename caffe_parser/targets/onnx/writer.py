@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -11,7 +11,7 @@ import onnx
 
 from caffe_parser import wire
 from caffe_parser.diagnostics import ConversionError, Diagnostic, quoted
-from caffe_parser.graph import ComputeGraph, Tensor
+from caffe_parser.graph import ComputeGraph, Node, Tensor
 from caffe_parser.options import Options
 from caffe_parser.output import Output
 from caffe_parser.targets import Progress, Written
@@ -30,10 +30,10 @@ class _Model:
     notes: list[str]
 
     @classmethod
-    def of(cls, graph: ComputeGraph, options: Options) -> _Model:
-        lowered = lower(graph, options.opset, options.fp16)
+    def of(cls, graph: ComputeGraph, options: Options, at_risk: Container[Node]) -> _Model:
+        lowered = lower(graph, options.opset, options.fp16, at_risk)
         kept = quoted(node.place.layer for node in lowered.kept_full)
-        notes = [f"kept in float32, since their constants do not fit in float16: {kept}"] if kept else []
+        notes = [f"kept in float32, since their weights or values may not fit in float16: {kept}"] if kept else []
         message, initializers = graph_message(graph, lowered)
         metadata = graph.metadata | options.record("save")
         return cls(
@@ -67,8 +67,10 @@ class _Model:
         write_pieces([(file, self.pieces(*side_files)[0])])
 
 
-def write_onnx(graph: ComputeGraph, output: Output, options: Options, progress: Progress | None) -> Written:
-    model = _Model.of(graph, options)
+def write_onnx(
+    graph: ComputeGraph, output: Output, options: Options, progress: Progress | None, at_risk: Container[Node] = ()
+) -> Written:
+    model = _Model.of(graph, options, at_risk)
     pieces, _ = model.pieces()
     side_files = [f"{output.target.name}.data"] if size_of(pieces) > wire.MESSAGE_LIMIT else []
     if side_files:
@@ -81,8 +83,8 @@ def write_onnx(graph: ComputeGraph, output: Output, options: Options, progress: 
     return Written(label, {name: value.shape for name, value in graph.outputs.items()}, model.notes, side_files)
 
 
-def onnx_model(graph: ComputeGraph, options: Options) -> onnx.ModelProto:
-    pieces, _ = _Model.of(graph, options).pieces()
+def onnx_model(graph: ComputeGraph, options: Options, at_risk: Container[Node] = ()) -> onnx.ModelProto:
+    pieces, _ = _Model.of(graph, options, at_risk).pieces()
     if size_of(pieces) > wire.MESSAGE_LIMIT:
         help = "use `save`, which writes the weights as external data"
         raise ConversionError(Diagnostic("too-large", "a ModelProto cannot hold more than 2 GB", help=help))

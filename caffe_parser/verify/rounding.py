@@ -1,0 +1,44 @@
+"""How far rounding alone can move each value.
+
+That is far more than usual in a mean of centred values, behind a large gain and in a steep Softmax. It is found by
+running the reference twice, once with every number that it reads changed in the last digits.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+
+import numpy as np
+
+from caffe_parser.graph import Array, Edge, Node
+from caffe_parser.verify.difference import of_values
+from caffe_parser.verify.reference import array_of, computed, nodes_between, stepping
+from caffe_parser.verify.sensitive_ops import is_decision, picker
+
+FLOAT_STEP = 2.0**-21  # four times float32's own, since long sums and approximated functions lose more
+HALF_STEP = 2.0**-11
+_SIGMOID_ERROR = 2.5e-7  # runtimes approximate a sigmoid to an absolute error, however small it is
+_MARGIN = 5  # the two runs are one sample, and the model is another
+
+
+def rounding_errors(wanted: Iterable[Edge], known: Mapping[Edge, Array], step: float) -> dict[Edge, float]:
+    """The error that a right model may have in each value from `known` to `wanted`, as a share of its largest."""
+    nodes = nodes_between(known, wanted)
+    plain = {x: known[x] for node in nodes for x in node.operands if x in known}
+    rng, shaken, errors = np.random.default_rng(0), dict(plain), {}
+
+    def shake(value: Edge, array: Array) -> Array:
+        change = rng.random(array.shape, np.float32) * 2 - 1
+        if not value.constant:  # a long sum errs to one side, and that does not average out later
+            change += rng.choice((-0.5, 0.5))
+        return np.asarray(array + np.abs(array) * change * step, np.float32)
+
+    def compute_shaken(node: Node, read: Callable[[Edge], Array]) -> list[Array]:
+        results = computed(node, lambda x: array_of(x, plain) if x is picker(node) else shake(x, read(x)))
+        return [y + _SIGMOID_ERROR for y in results] if node.type == "Sigmoid" else results
+
+    with np.errstate(all="ignore"):
+        for node, _ in zip(stepping(nodes, plain), stepping(nodes, shaken, compute_shaken), strict=True):
+            for value in node.outputs.values():
+                if is_decision(value):  # both runs decide alike, or one tie would excuse all that follows
+                    shaken[value] = plain[value]
+                errors[value] = _MARGIN * of_values(plain[value], shaken[value], 0).error
+    return errors
