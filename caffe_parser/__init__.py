@@ -9,35 +9,32 @@ if TYPE_CHECKING:
     from caffe_parser.api import convert, load, save, to_onnx
     from caffe_parser.batch.run import run_batch
     from caffe_parser.batch.starter import init_batch
-    from caffe_parser.frontend.builder import OpBuilder
-    from caffe_parser.frontend.parameters import Blob
-    from caffe_parser.frontend.registry import parses
-    from caffe_parser.graph import ComputeGraph, Edge, Shape, defines
-    from caffe_parser.kernels import computes
+    from caffe_parser.frontend import Blob, OpBuilder
+    from caffe_parser.graph import ComputeGraph, Shape, Value
+    from caffe_parser.plugins.decorators import computes, defines, maps, parses
     from caffe_parser.service.client.compile import compile
-    from caffe_parser.targets.onnx.builder import OnnxBuilder, OnnxValue
-    from caffe_parser.targets.onnx.registry import maps
+    from caffe_parser.targets.onnx import OnnxBuilder, OnnxValue
     from caffe_parser.verify.reference import run
     from caffe_parser.version import __version__
 
 # Imported on first use: NumPy, protobuf and gRPC each cost more than converting a small model.
 _HOMES = {
-    "Blob": "frontend.parameters",
+    "Blob": "frontend",
     "ComputeGraph": "graph",
-    "OnnxBuilder": "targets.onnx.builder",
-    "OnnxValue": "targets.onnx.builder",
-    "OpBuilder": "frontend.builder",
+    "OnnxBuilder": "targets.onnx",
+    "OnnxValue": "targets.onnx",
+    "OpBuilder": "frontend",
     "Shape": "graph",
-    "Edge": "graph",
+    "Value": "graph",
     "__version__": "version",
     "compile": "service.client.compile",
-    "computes": "kernels",
+    "computes": "plugins.decorators",
     "convert": "api",
-    "defines": "graph",
+    "defines": "plugins.decorators",
     "init_batch": "batch.starter",
     "load": "api",
-    "maps": "targets.onnx.registry",
-    "parses": "frontend.registry",
+    "maps": "plugins.decorators",
+    "parses": "plugins.decorators",
     "run": "verify.reference",
     "run_batch": "batch.run",
     "save": "api",
@@ -49,12 +46,12 @@ __all__ = [
     "ComputeGraph",
     "ConversionError",
     "Diagnostic",
-    "Edge",
     "LayerError",
     "OnnxBuilder",
     "OnnxValue",
     "OpBuilder",
     "Shape",
+    "Value",
     "__version__",
     "compile",
     "computes",

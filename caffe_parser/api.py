@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from caffe_parser.diagnostics import ConversionError, file_error
-from caffe_parser.frontend.parameters import naming_every_bad_blob
-from caffe_parser.graph import ComputeGraph, Node
+from caffe_parser.diagnostics import ConversionError
+from caffe_parser.frontend.finite import naming_every_bad_blob
+from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
 from caffe_parser.output import check_target, writing
-from caffe_parser.passes import optimized
-from caffe_parser.plugins import import_with_plugins
+from caffe_parser.plugins.extension import Extension
+from caffe_parser.preparation import prepared
 from caffe_parser.summary import Summary
-from caffe_parser.targets import Progress
-from caffe_parser.targets.onnx import onnx_model, write_onnx
+from caffe_parser.targets.profiles import target_for
+from caffe_parser.targets.target import Progress, Target
 
 if TYPE_CHECKING:
     import onnx
 
-File = str | PathLike[str]
+    from caffe_parser.targets.onnx.writer import OnnxFile
 
-_SUFFIXES = (".onnx", ".air")
+File = str | PathLike[str]
 
 
 def load(net: File, weights: File | None = None, **options: Any) -> ComputeGraph:
@@ -32,15 +32,16 @@ def load(net: File, weights: File | None = None, **options: Any) -> ComputeGraph
 
 def save(graph: ComputeGraph, path: File, *, progress: Progress | None = None, **options: Any) -> Summary:
     """Write the graph as `.onnx` or `.air`, whole or not at all. The graph itself is left as it is."""
-    return _save(graph, _target(path), Options.read(options, "save"), progress)
+    chosen = Options.read(options, "save")
+    return _save(graph, Path(path), _target(Path(path), chosen), chosen, progress)
 
 
 def to_onnx(graph: ComputeGraph, **options: Any) -> onnx.ModelProto:
     """The model that `save` would write, in memory."""
     chosen = Options.read(options, "save")
+    target = _target(Path("model.onnx"), chosen)
     with naming_every_bad_blob(graph):
-        lean = prepared(graph, chosen)
-        return onnx_model(lean, chosen, _half_risks(lean, chosen)[0])
+        return cast("OnnxFile", target.lower(prepared(graph, target, chosen), chosen)).in_memory()
 
 
 def convert(
@@ -55,62 +56,29 @@ def convert(
     """Load and save. `weights` is None for a net that learns nothing. With `verify`, a wrong model is not kept."""
     chosen = Options.read(options)
     check_target(Path(output), [Path(path) for path in (net, weights, *chosen.files()) if path])
-    target = _target(output)
-    if verify and _is_air(target):
-        raise file_error("bad-option", "only ONNX can be verified here", target, "verify an .onnx of the same net")
-    return _save(_load(net, weights, chosen), target, chosen, progress, verify)
+    target = _target(Path(output), chosen, verify)
+    return _save(_load(net, weights, chosen), Path(output), target, chosen, progress, verify)
 
 
 def _load(net: File, weights: File | None, options: Options) -> ComputeGraph:
-    imported = import_with_plugins(Path(net), None if weights is None else Path(weights), options)
+    imported = Extension(options).import_net(Path(net), None if weights is None else Path(weights))
     if imported.problems:
         raise ConversionError(*imported.problems)
     return imported.graph
 
 
-def _target(path: File) -> Path:
-    if Path(path).suffix.lower() not in _SUFFIXES:
-        help = f"end the name with {' or '.join(_SUFFIXES)}; for an .om, use `compile`"
-        raise file_error("cannot-write", "the output's suffix names no format", path, help)
-    return Path(path)
-
-
-def prepared(graph: ComputeGraph, options: Options) -> ComputeGraph:
-    """The graph as the back ends get it."""
-    dump = None
-    if options.dump_passes:
-        from caffe_parser.dumps import step_dumper
-
-        dump = step_dumper(options.dump_passes)
-        dump("imported", graph)
-    return graph if options.no_optimize else optimized(graph, dump)
-
-
-def _half_risks(graph: ComputeGraph, options: Options) -> tuple[set[Node], list[str]]:
-    """The nodes that --fp16 must leave in float32, and notes for the summary."""
-    if not options.fp16:
-        return set(), []
-    from caffe_parser.verify.half_range import half_risks
-
-    return half_risks(graph)
-
-
-def _is_air(path: Path) -> bool:
-    return path.suffix.lower() == ".air"
+def _target(path: Path, options: Options, verify: bool = False) -> Target:
+    target = target_for(path, options.target)
+    target.check_options(options, verify)
+    return target
 
 
 def _save(
-    graph: ComputeGraph, path: Path, options: Options, progress: Progress | None, verify: bool = False
+    graph: ComputeGraph, path: Path, target: Target, options: Options, progress: Progress | None, verify: bool = False
 ) -> Summary:
     with naming_every_bad_blob(graph), writing(path, graph.sources) as output:
-        if _is_air(path):
-            from caffe_parser.targets.air import write_air
-
-            written, notes = write_air(prepared(graph, options), output, options, progress), list[str]()
-        else:
-            lean = prepared(graph, options)
-            at_risk, notes = _half_risks(lean, options)
-            written = write_onnx(lean, output, options, progress, at_risk)
+        lean = prepared(graph, target, options)
+        written = target.lower(lean, options).write(output, progress)
         size, report = output.size(), None
         if verify:
             from caffe_parser.verify import verify_model
@@ -130,6 +98,7 @@ def _save(
         format=written.format,
         inputs={name: value.shape for name, value in graph.inputs.items()},
         outputs=written.outputs,
-        notes=[*graph.notes, *written.notes, *notes],
+        notes=[*lean.notes, *written.notes],
         verification=report,
+        plugin_files=graph.plugin_files,
     )

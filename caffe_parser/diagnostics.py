@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -62,19 +63,28 @@ class Diagnostic:
         return "\n".join(map(printable, lines))
 
 
+def distinct(problems: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    """Each problem once. A mistake in a plugin is one problem, however many layers meet it."""
+    first: dict[object, Diagnostic] = {}
+    for problem in problems:
+        is_in_plugin = problem.code == "plugin-fault" and problem.place.line
+        first.setdefault((problem.place.file, problem.place.line) if is_in_plugin else problem, problem)
+    return tuple(first.values())
+
+
 class ConversionError(Exception):
     """A model, a file or a server is at fault. `diagnostics` holds every problem that was found."""
 
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__(*diagnostics)
-        self.diagnostics = diagnostics
+        self.diagnostics = distinct(diagnostics)
 
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))
 
 
 class LayerError(Exception):
-    """What is wrong with one layer. Whoever catches it adds the file, the line and the layer."""
+    """What is wrong with one layer, at the path `field`, and its remedy. Whoever catches it adds the line."""
 
     def __init__(
         self,
@@ -83,12 +93,13 @@ class LayerError(Exception):
         field: str = "",
         help: str = "correct the layer in the prototxt",
         code: str = "invalid-layer",
+        notes: Iterable[str] = (),
     ) -> None:
         super().__init__(message)
-        self.field, self.help, self.code = field, help, code
+        self.field, self.help, self.code, self.notes = field, help, code, tuple(notes)
 
     def at(self, place: Place, notes: Iterable[str] = ()) -> Diagnostic:
-        return Diagnostic(self.code, str(self), place, self.help, tuple(notes))
+        return Diagnostic(self.code, str(self), place, self.help, (*self.notes, *notes))
 
 
 def file_error(code: str, message: str, file: str | PathLike[str], help: str) -> ConversionError:
@@ -120,5 +131,13 @@ def quoted(names: Iterable[str], most: int = 12) -> str:
 def did_you_mean(name: str, candidates: Iterable[str]) -> str:
     """The start of a help line that offers near names, or nothing where none is near."""
     by_folded = {candidate.casefold(): candidate for candidate in candidates}
-    near = difflib.get_close_matches(name.casefold()[:200], by_folded, n=3)
-    return f"did you mean {' or '.join(f'`{by_folded[match]}`' for match in near)}? " if near else ""
+    if not (near := difflib.get_close_matches(name.casefold()[:200], by_folded, n=3)):
+        return ""
+    odd = odd_character(name) if by_folded[near[0]].isascii() else ""
+    return f"{odd and f'{odd}; '}did you mean {' or '.join(f'`{by_folded[match]}`' for match in near)}? "
+
+
+def odd_character(text: str) -> str:
+    """The first character that is not ASCII, by its name, since it may look just like one that is."""
+    odd = next((character for character in text if not character.isascii()), "")
+    return odd and f"`{odd}` is U+{ord(odd):04X} {unicodedata.name(odd, 'of no name').lower()}"

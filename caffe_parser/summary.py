@@ -22,6 +22,7 @@ class Summary:
     outputs: Mapping[str, Shape]
     notes: Sequence[str]
     verification: Report | None = None
+    plugin_files: Sequence[Path] = ()  # the plugins' own modules
 
     def lines(self) -> list[str]:
         size = f"{self.size / 1e6:,.1f} MB" if self.size >= 1e6 else f"{self.size / 1e3:.1f} kB"

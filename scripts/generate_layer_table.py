@@ -1,11 +1,13 @@
-"""Rebuild docs/layers.md from the parser registry.
+"""Rebuild docs/layers.md from the forks.
 
 python scripts/generate_layer_table.py
 """
 
 from pathlib import Path
 
-from caffe_parser.frontend.registry import Parser, parsers
+from caffe_parser.forks import BUILT_IN
+from caffe_parser.frontend import Fork
+from caffe_parser.frontend.catalogue import Entry
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "layers.md"
 
@@ -16,7 +18,7 @@ HEAD = """\
 These are the built-in layer types; `caffe-parser layers` lists your [plugins'](own-layers.md) too. BVLC is stock Caffe.
 
 Where forks give one type different meanings, each is a dialect. The summary names the one that was taken from the
-files. Where they do not tell, choose with `--set LAYER.dialect=NAME`, or `--set TYPE.dialect=NAME` for all such layers.
+files. Where they do not tell, [choose](detectors.md#one-name-several-meanings) with `--fork` or `--set`.
 
 | Type | Origin | Dialects |
 |---|---|---|
@@ -25,16 +27,26 @@ TAIL = """
 Losses and accuracies (any other type with `Loss` in its name, or that ends in `Accuracy` or `Evaluate`) are dropped,
 and the blob that they judge becomes an output. Any `*Data` layer with no bottoms becomes an input, except that a
 `DummyData` top with a constant filler is a constant.
+
+## Forks
+
+| `--fork` | Repository | Its own layers, and those that it reads otherwise |
+|---|---|---|
 """
 
 
-def row(parser: Parser) -> str:
-    dialects = "<br>".join(f"`{name}`: {meaning}" for name, meaning in parser.dialects.items())
-    return f"| `{parser.type}` | {parser.origin}{' (experimental)' * parser.experimental} | {dialects} |\n"
+def row(entry: Entry) -> str:
+    dialects = "<br>".join(f"`{name}`: {meaning}" for name, meaning in entry.dialects.items())
+    return f"| `{entry.type}` | {entry.origin}{' (experimental)' * entry.experimental} | {dialects} |\n"
+
+
+def fork_row(fork: Fork) -> str:
+    layers = "Caffe's own" if fork is BUILT_IN.stock else ", ".join(sorted(fork.parsers))
+    return f"| `{fork.name}` | {fork.repository} | {layers} |\n"
 
 
 def page() -> str:
-    return HEAD + "".join(map(row, parsers())) + TAIL
+    return HEAD + "".join(map(row, BUILT_IN.listing())) + TAIL + "".join(map(fork_row, BUILT_IN.forks()))
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ import re
 import pytest
 
 import caffe_parser
-from caffe_parser.graph.invariants import violations
 from caffe_parser.passes import optimized
+from tests.invariants import violations
 from tests.runtime import run_onnx
 from tests.tables import CASES
 

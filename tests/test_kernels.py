@@ -3,8 +3,7 @@
 import pytest
 
 import caffe_parser
-from caffe_parser import kernels
-from caffe_parser.graph.definition import definitions
+from caffe_parser.ops import OPS, convolution
 from tests.tables import CASES
 
 
@@ -21,11 +20,16 @@ def test_reference_gives_caffes_outputs(case, tmp_path):
 
 @pytest.mark.parametrize("case", [case for case in CASES if case.family == "convolution"], ids=repr)
 def test_convolution_in_many_slabs(case, tmp_path, monkeypatch):
-    monkeypatch.setattr(kernels.convolution, "_COLUMN_ELEMENTS", 500)
+    monkeypatch.setattr(convolution, "_COLUMN_ELEMENTS", 500)
     check(case, tmp_path)
 
 
 def test_each_op_has_a_kernel():
-    ours = [op.type for op in definitions() if op.rule.__module__.startswith("caffe_parser.ops.")]
-    assert "Conv2D" in ours
-    assert [op_type for op_type in ours if not kernels.has_kernel(op_type)] == []
+    assert "Conv2D" in OPS
+    assert [op.type for op in OPS.values() if not op.kernel] == []
+
+
+def test_each_composite_is_held_by_a_recorded_case(tmp_path):
+    """`verify` cannot tell a wrong composite, since the model is made from the same code as the reference."""
+    used = {node.type for case in CASES for node in caffe_parser.load(*case.write(tmp_path), **case.options).nodes}
+    assert [op.type for op in OPS.values() if op.is_composite and op.type not in used] == []

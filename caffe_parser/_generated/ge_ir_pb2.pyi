@@ -32,6 +32,7 @@ class _DataTypeEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumT
     DT_FLOAT16: _DataType.ValueType  # 2
     DT_INT32: _DataType.ValueType  # 7
     DT_INT64: _DataType.ValueType  # 8
+    DT_BOOL: _DataType.ValueType  # 11
 
 class DataType(_DataType, metaclass=_DataTypeEnumTypeWrapper): ...
 
@@ -40,6 +41,7 @@ DT_FLOAT: DataType.ValueType  # 1
 DT_FLOAT16: DataType.ValueType  # 2
 DT_INT32: DataType.ValueType  # 7
 DT_INT64: DataType.ValueType  # 8
+DT_BOOL: DataType.ValueType  # 11
 global___DataType = DataType
 
 @typing.final

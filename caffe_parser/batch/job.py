@@ -9,9 +9,10 @@ from typing import Any
 
 from caffe_parser.diagnostics import Diagnostic, Place
 from caffe_parser.service.client.options import CREDENTIALS, CompileOptions
+from caffe_parser.targets.formats import FORMATS
 from caffe_parser.version import __version__
 
-LOCAL_SUFFIXES = (".onnx", ".air")
+LOCAL_SUFFIXES = tuple(FORMATS)
 REMOTE_SUFFIXES = (".om", ".ort")
 
 # How a server is reached does not shape what it builds.

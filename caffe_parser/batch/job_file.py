@@ -13,6 +13,7 @@ from caffe_parser.batch.keys import KEYS, TEMPLATES, read_value
 from caffe_parser.batch.templates import filled, label, placeholders
 from caffe_parser.diagnostics import ConversionError, Place, quoted
 from caffe_parser.service.client.options import CREDENTIALS, CompileOptions
+from caffe_parser.targets.formats import FORMATS, ONNX
 from caffe_parser.yaml_file import EXPANDED_BYTES, Faults, Node, read_document, read_path
 
 JOBS = 20_000
@@ -62,14 +63,13 @@ def read_job_file(path: Path, report: Path | None = None) -> JobFile:
 
 def _unusable(values: dict[str, Any], suffix: str) -> dict[str, str]:
     """The given keys that mean nothing for this kind of output, each with the reason."""
-    reasons = {}
-    if suffix != ".onnx":
+    made = FORMATS.get(suffix) or FORMATS[f".{values.get('format', ONNX.name)}"]
+    reasons = dict.fromkeys(made.foreign_options, f"it is for ONNX, and this job makes {made.name.upper()}")
+    if "verify" in reasons or suffix in REMOTE_SUFFIXES:
         reasons["verify"] = f"only an .onnx can be verified, and not an {suffix}"
     if suffix in LOCAL_SUFFIXES:
         remote = [key for key in values if KEYS[key]["stage"] == "compile"]
         reasons |= dict.fromkeys(remote, f"it is for a compile server, and an {suffix} needs none")
-    if suffix == ".air" or (suffix in REMOTE_SUFFIXES and values.get("format") == "air"):
-        reasons |= dict.fromkeys(("opset", "fp16"), "it is for ONNX, and this job makes AIR")
     return {key: reason for key, reason in reasons.items() if key in values}
 
 

@@ -9,9 +9,11 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from caffe_parser.diagnostics import ConversionError
+from caffe_parser.forks import BUILT_IN
 from caffe_parser.frontend import import_net
 from caffe_parser.frontend.prototxt import read_prototxt
 from caffe_parser.frontend.weights import read_weights
+from caffe_parser.ops import OPS
 from caffe_parser.options import Options
 
 _WEIGHTS_SUFFIXES = (".caffemodel", ".caffemodel.h5")
@@ -92,12 +94,12 @@ def _files(folder: Path) -> list[Path]:
 
 def _net(path: Path, pairing: Pairing) -> _Net | None:
     try:
-        layers = [layer.param for layer in read_prototxt(path).layers]
+        layers = read_prototxt(path).layers
     except ConversionError as error:
         pairing.left_out[path] = error.diagnostics[0].message
         return None
-    is_for_training = any(layer.include or layer.type.endswith("Loss") for layer in layers)
-    return _Net(path, frozenset(layer.name for layer in layers), is_for_training)
+    is_for_training = any("include" in layer.block or layer.type.endswith("Loss") for layer in layers)
+    return _Net(path, frozenset(layer.written_name for layer in layers), is_for_training)
 
 
 def _by_layers(weights: Path, stored: frozenset[str], under: dict[Path, list[_Net]]) -> Pair | None:
@@ -132,6 +134,8 @@ def _takes_most(net: _Net, stored: frozenset[str]) -> bool:
 def _fits(net: Path, weights: Path | None) -> bool:
     """Other faults, such as an unknown layer, are for the job to report."""
     try:
-        return not any(problem.code in _MISFITS for problem in import_net(net, weights, Options()).problems)
+        return not any(
+            problem.code in _MISFITS for problem in import_net(net, weights, Options(), BUILT_IN, OPS).problems
+        )
     except ConversionError:
         return False

@@ -10,7 +10,7 @@ from pathlib import Path
 from caffe_parser.api import convert
 from caffe_parser.batch.fingerprints import Fingerprint, Fingerprints, stamps_of
 from caffe_parser.batch.job import Job
-from caffe_parser.batch.plugin_files import OwnCode, PluginModules
+from caffe_parser.batch.plugin_files import PluginModules, own_code
 from caffe_parser.batch.pool import Finished
 from caffe_parser.batch.results import Outcome
 from caffe_parser.batch.state import Record
@@ -23,7 +23,6 @@ class Performer:
 
     def __init__(self) -> None:
         self._fingerprints, self._plugins = Fingerprints(), PluginModules()
-        self._own_code: OwnCode | None = None
 
     def perform(self, job: Job) -> Finished:
         """Every error becomes a failed outcome, which has no record."""
@@ -48,12 +47,14 @@ class Performer:
 
     def _converted(self, job: Job) -> tuple[Summary, Record | None]:
         _enter_folder(job)
-        own_code = self._watching_code() if "plugin" in job.options or self._plugins.names(job) else None
+        if has_plugins := bool("plugin" in job.options or self._plugins.names(job)):
+            sys.dont_write_bytecode = True  # Python's cache misses an edit made within a second
         plugin_files = self._plugins.files(job)
         sources = [*job.sources(), *plugin_files]
         stamps, inputs = stamps_of(sources), self._fingerprinted(job, sources)
         summary = _convert(job)
-        imported = self._fingerprinted(job, [_within(job, file) for file in own_code.files()] if own_code else [])
+        code = own_code(summary.plugin_files) if has_plugins else []
+        imported = self._fingerprinted(job, [_within(job, file) for file in code])
         files = self._fingerprinted(job, summary.files)
         if inputs is None or imported is None or files is None:
             return summary, None
@@ -69,12 +70,6 @@ class Performer:
             notes=tuple(summary.notes),
             verification=summary.verification.as_json() if summary.verification else None,
         )
-
-    def _watching_code(self) -> OwnCode:
-        sys.dont_write_bytecode = True  # Python's cache misses an edit made within a second
-        self._own_code = self._own_code or OwnCode()
-        self._own_code.begin_job()
-        return self._own_code
 
     def _fingerprinted(self, job: Job, paths: Sequence[Path]) -> dict[str, Fingerprint] | None:
         """None if any cannot be read, since nothing could then show the job to be up to date."""

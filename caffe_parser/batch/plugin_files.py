@@ -3,16 +3,14 @@
 import site
 import sys
 import sysconfig
+from collections.abc import Iterable
 from functools import cache
 from importlib import invalidate_caches
-from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from caffe_parser.batch.job import Job
-
-GROUP = "caffe_parser.plugins"  # as in plugins/installed.py, which cannot be imported without NumPy
+from caffe_parser.plugins.installed import installed_plugins
 
 
 class PluginModules:
@@ -20,7 +18,7 @@ class PluginModules:
 
     def __init__(self) -> None:
         invalidate_caches()
-        self._installed = sorted(entry.module for entry in entry_points(group=GROUP))
+        self._installed = installed_plugins()
         self._files_of = cache(_files_of)
 
     def names(self, job: Job) -> list[str]:
@@ -41,24 +39,18 @@ def _files_of(name: str) -> list[Path]:
     return [Path(spec.origin)] if spec and spec.origin and spec.has_location else []
 
 
-class OwnCode:
-    """The user's modules that plugins import. Make only one: it watches the process for good."""
+def own_code(plugin_files: Iterable[Path]) -> list[Path]:
+    """The user's code among a conversion's plugins and the modules that are loaded, which they may have imported."""
+    loaded = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
+    return list(filter(_is_own, {*plugin_files, *(Path(file) for file in loaded if isinstance(file, str))}))
 
-    def __init__(self) -> None:
-        libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-        libraries += [str(Path(sys.base_prefix, "DLLs")), str(Path(__file__).parents[1])]
-        self._is_own = cache(lambda file: not any(map(Path(file).is_relative_to, libraries)) and Path(file).is_file())
-        self._executed: set[str] = set()
-        sys.addaudithook(self._notice)  # a plugin's neighbours have left sys.modules by the time the job ends
 
-    def begin_job(self) -> None:
-        self._executed.clear()
+@cache
+def _is_own(file: Path) -> bool:
+    return not any(map(file.is_relative_to, _libraries())) and file.is_file()
 
-    def files(self) -> list[Path]:
-        """Those that ran in this job, and those still loaded from an earlier one."""
-        loaded = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
-        return [Path(file) for file in {*self._executed, *loaded} if isinstance(file, str) and self._is_own(file)]
 
-    def _notice(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "exec":
-            self._executed.add(getattr(arguments[0], "co_filename", ""))
+@cache
+def _libraries() -> list[str | Path]:
+    python = sysconfig.get_path("stdlib"), Path(sys.base_prefix, "DLLs")
+    return [*python, *site.getsitepackages(), site.getusersitepackages(), Path(__file__).parents[1]]

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from caffe_parser.diagnostics import ConversionError, LayerError
-from caffe_parser.frontend.registry import type_of
 from caffe_parser.frontend.steps import ImportedLayer
-from caffe_parser.graph import Node, Shape, definition_of
+from caffe_parser.graph import Node, Shape
 from caffe_parser.graph.shape import static
 
 
@@ -27,17 +26,17 @@ def layer_costs(layers: Iterable[ImportedLayer]) -> Iterator[LayerCost]:
     for imported in layers:
         layer, parameters = imported.layer, 0
         for index, tensor in enumerate(imported.learned):
-            key = layer.param.param[index].name if index < len(layer.param.param) else ""
+            key = layer.specs[index].name if index < len(layer.specs) else ""
             parameters += 0 if key and key in shared else tensor.size
             shared.add(key)
         costs = list(map(_multiply_adds, imported.nodes))
-        outputs = {name: top.shape for name, top in zip(layer.param.top, imported.tops, strict=True) if top}
+        outputs = {name: top.shape for name, top in zip(layer.top, imported.tops, strict=True) if top}
         total = None if None in costs else sum(filter(None, costs))
-        yield LayerCost(layer.name, type_of(layer.param), layer.place.line, outputs, parameters, total)
+        yield LayerCost(layer.name, layer.kind, layer.place.line, outputs, parameters, total)
 
 
 def _multiply_adds(node: Node) -> int | None:
-    if (cost := definition_of(node.type).cost) is None:
+    if (cost := node.op.cost) is None:
         return 0
     if any(static(value.shape) is None for value in (node.output, *node.operands)):
         return None

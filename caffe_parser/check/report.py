@@ -17,7 +17,7 @@ class Report:
     problems: list[Diagnostic] = field(default_factory=list)
     unsupported: dict[str, list[Place]] = field(default_factory=dict)  # by type
     unchecked: list[Place] = field(default_factory=list)  # layers whose input comes from one that failed
-    layers: list[LayerCost] = field(default_factory=list)  # the sound ones
+    layers: list[LayerCost] = field(default_factory=list)  # the valid ones
     inputs: dict[str, Shape | None] = field(default_factory=dict)
     outputs: dict[str, Shape | None] = field(default_factory=dict)
     lowest_opset: int | None = None
@@ -49,17 +49,17 @@ class Report:
 
     def data(self) -> dict[str, Any]:
         """For JSON. The totals of a net with problems would mislead, and are null."""
-        sound = not self.problems
+        is_valid = not self.problems
         return {
-            "ok": sound,
+            "ok": is_valid,
             "problems": list(map(_problem_data, self.problems)),
             "unsupported": {name: list(map(_layer_data, places)) for name, places in self.unsupported.items()},
             "unchecked": list(map(_layer_data, self.unchecked)),
             "inputs": self.inputs,
             "outputs": self.outputs,
             "layers": list(map(asdict, self.layers)),
-            "parameters": self.parameters if sound else None,
-            "multiply_adds": self.multiply_adds if sound else None,
+            "parameters": self.parameters if is_valid else None,
+            "multiply_adds": self.multiply_adds if is_valid else None,
             "lowest_opset": self.lowest_opset,
             "unused_weights": self.unused_weights,
             "notes": self.notes,
@@ -82,7 +82,8 @@ class Report:
         yield ""
         for kind, shapes_by_name in (("input", self.inputs), ("output", self.outputs)):
             yield from (f"{kind}: {name} {show(shape or ())}" for name, shape in shapes_by_name.items())
-        yield f"lowest opset: {self.lowest_opset}"
+        if self.lowest_opset:
+            yield f"lowest opset: {self.lowest_opset}"
 
 
 def _count(number: int | None) -> str:

@@ -18,15 +18,12 @@ def command(plugin: tuple[str, ...], as_json: bool) -> None:
     Example:
       caffe-parser layers --plugin my_layers.py
     """
-    from caffe_parser.frontend.registry import parsers
     from caffe_parser.options import Options
-    from caffe_parser.plugins import load_plugins
+    from caffe_parser.plugins.extension import Extension
 
-    with load_plugins(Options.read({"plugin": plugin}).plugin).in_force():
-        listed = parsers()
+    listed = Extension(Options.read({"plugin": plugin})).catalogue.listing()
     if as_json:
-        keys = ("type", "origin", "dialects", "experimental")
-        click.echo(json.dumps([{key: getattr(parser, key) for key in keys} for parser in listed], indent=2))
+        click.echo(json.dumps([entry._asdict() for entry in listed], indent=2))
     else:
-        rows = [(p.type, p.origin + " (experimental)" * p.experimental, ", ".join(p.dialects)) for p in listed]
+        rows = [(e.type, e.origin + " (experimental)" * e.experimental, ", ".join(e.dialects)) for e in listed]
         show(*aligned([("type", "origin", "dialects"), *rows]))

@@ -30,10 +30,12 @@ class _RedirectedOutput(io.FileIO):
     def write(self, data: Any) -> int:
         try:
             return super().write(data)
+        except BrokenPipeError:
+            raise  # as after `| head`, which click ends quietly
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())  # or Python would fail again as it exits
             message = f"cannot write to standard output: {(error.strerror or str(error)).lower()}"
-            help = "send it to a disk with room, or to a program that reads it to the end"
+            help = "send it to a disk with room"
             raise ConversionError(Diagnostic("cannot-write", message, help=help)) from None
 
 

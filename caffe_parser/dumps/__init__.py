@@ -1,4 +1,4 @@
-"""A compute graph written for people to read, whether or not it is sound."""
+"""A compute graph written for people to read, whether or not it is valid."""
 
 from collections.abc import Callable
 from pathlib import Path

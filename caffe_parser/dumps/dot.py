@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, printable
 from caffe_parser.extras import needing_extra
-from caffe_parser.frontend.steps import FAULTY, STAND_INS, UNCHECKED, UNSUPPORTED
+from caffe_parser.frontend.steps import FAULTY, PLACEHOLDERS, UNCHECKED, UNSUPPORTED
 from caffe_parser.graph import ComputeGraph, Edge, Node
 from caffe_parser.graph.shape import show
 
@@ -42,7 +42,7 @@ def svg_text(graph: ComputeGraph) -> str:
 
 def _described(node: Node) -> Iterator[str]:
     yield node.name
-    yield f"{node.place.layer_type} ({node.type.lower()})" if node.type in STAND_INS else node.type
+    yield f"{node.place.layer_type} ({node.type.lower()})" if node.type in PLACEHOLDERS else node.type
     yield from (f"{port}: {_shape(x)}" for port, x in node.inputs.items() if x and x.constant)
     yield from (f"\u2192 {y.name} {_shape(y)}".rstrip() for y in node.outputs.values())
 

@@ -6,8 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from caffe_parser import limits
-from caffe_parser._generated.caffe_pb2 import FillerParameter
 from caffe_parser.diagnostics import LayerError
+from caffe_parser.frontend.prototxt.checks import faults
+from caffe_parser.frontend.prototxt.message import Message, text_of
+from caffe_parser.frontend.prototxt.schema import FILLER, LAYER
 from caffe_parser.graph import Array, Tensor
 
 # The bilinear filler's centre moved in October 2017, after release 1.0.
@@ -21,7 +23,19 @@ def bilinear_is_ambiguous(shape: tuple[int, ...]) -> bool:
     return bool(shape) and shape[-1] % 4 in (2, 3)
 
 
-def filled(filler: FillerParameter, shape: tuple[int, ...], seed: int, dialect: str = "bvlc-master") -> Tensor:
+def stock_filler(filler: Message | float) -> Message:
+    """A constant, or a filler of any schema or of none, as stock Caffe reads it."""
+    block, path = text_of(filler) if isinstance(filler, Message) else ({}, "")
+    message = Message(block, FILLER.schema or LAYER, path)
+    vars(message).update({} if isinstance(filler, Message) else {"value": filler})
+    return message
+
+
+def filled(filler: Message, shape: tuple[int, ...], seed: int, dialect: str = "bvlc-master") -> Tensor:
+    """Only now that its values count is a filler's text checked."""
+    block, path = text_of(filler)
+    for fault in faults(block, FILLER.schema or LAYER, path):
+        raise fault
     size = math.prod(shape)
     if size > limits.FILLER_ELEMENTS:
         message = f"a filler would make {size:,} values; the limit is {limits.FILLER_ELEMENTS:,}"
@@ -46,11 +60,11 @@ def _bilinear(shape: tuple[int, ...], dialect: str) -> Callable[[int, int], Arra
     return read
 
 
-def _random(filler: FillerParameter, shape: tuple[int, ...], seed: int) -> Callable[[int, int], Array]:
+def _random(filler: Message, shape: tuple[int, ...], seed: int) -> Callable[[int, int], Array]:
     size, (outer, inner, *_) = math.prod(shape), (*shape, 1, 1)
     row = size // outer
-    fans = {filler.FAN_IN: row, filler.FAN_OUT: size / inner, filler.AVERAGE: (row + size / inner) / 2}
-    fan = fans[filler.variance_norm]
+    fans = {"FAN_IN": row, "FAN_OUT": size / inner, "AVERAGE": (row + size / inner) / 2}
+    fan = fans[filler.variance_norm.name]
 
     def uniform(start: int, stop: int, stream: int = 0) -> Array:
         return np.random.Generator(np.random.PCG64([seed, stream]).advance(start)).random(stop - start)
@@ -60,7 +74,7 @@ def _random(filler: FillerParameter, shape: tuple[int, ...], seed: int) -> Calla
         return np.asarray(radius * np.cos(2 * np.pi * uniform(start, stop, 1)))
 
     def gaussian(start: int, stop: int) -> Array:
-        values = filler.mean + filler.std * normal(start, stop)
+        values: Array = filler.mean + filler.std * normal(start, stop)
         return values if filler.sparse < 0 else values * (uniform(start, stop, 2) < filler.sparse / outer)
 
     def unit_rows(start: int, stop: int) -> Array:

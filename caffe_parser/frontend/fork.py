@@ -1,111 +1,77 @@
-"""A fork's own caffe.proto, in which a plugin reads its layers."""
+"""A fork of Caffe: its layers' parsers, their fields, and what tells it from the others."""
 
 from __future__ import annotations
 
-import re
-import sys
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
 
-from google.protobuf import text_format
-from google.protobuf.descriptor import Descriptor
-from google.protobuf.message import Message
-from google.protobuf.message_factory import GetMessageClass
-
-from caffe_parser._generated.caffe_pb2 import FillerParameter, LayerParameter, V1LayerParameter
-from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, Place, file_error, reading
-from caffe_parser.extras import needing_extra
+from caffe_parser import limits
 from caffe_parser.frontend.builder import OpBuilder
-from caffe_parser.frontend.parameters import Blob
-from caffe_parser.frontend.prototxt import Layer
-from caffe_parser.frontend.prototxt.source import Entry
-from caffe_parser.frontend.prototxt.syntax import read_again
-from caffe_parser.graph import Edge
+from caffe_parser.frontend.prototxt import Message
+from caffe_parser.frontend.prototxt.schema import LAYER, Schema
+from caffe_parser.frontend.weights import StoredBlob
 
-_HELP = "give the fork's src/caffe/proto/caffe.proto, as it was compiled"
-_NET_FIELDS: dict[type[Message], str] = {LayerParameter: "layer", V1LayerParameter: "layers"}
+Parse = TypeVar("Parse", bound=Callable[[Message, OpBuilder], Any])
+
+MANY = limits.LAYER_BLOBS
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
+class Parser:
+    """One fork's reading of one layer type. The fields after `parse` are the keywords of `Fork.parses`."""
+
+    fork: Fork
+    type: str
+    parse: Callable[[Message, OpBuilder], Any]
+    bottoms: int | tuple[int, int] = 1  # a count, or the least and the most
+    tops: int | tuple[int, int] = 1
+    in_place: bool = True  # whether Caffe can run it in place
+    shares_memory: Callable[[Message], bool] | None = None  # whether its tops are its bottom's own memory
+    origin: str = ""  # where it comes from, if the fork's title does not say
+    experimental: bool = False  # it has not been held to its fork's outputs
+
+    fields: Mapping[str, Any] = field(default_factory=dict)  # those that stock Caffe lacks; see `Schema.extended`
+    base: Schema = field(default_factory=lambda: LAYER)  # the schema that they extend
+    is_open: bool = False  # it may also read fields that nothing declares, as they are written
+    ignores_rest: bool = False  # what it does not read cannot change its result
+
+    # Where forks differ on a type, the rest chooses among their parsers; see `dialects.py`.
+    dialects: Mapping[str, str] = field(default_factory=dict)  # names and meanings. Of several, `op.dialect` picks
+    hint: str = ""  # how a user can tell whether this reading is theirs
+    blobs: Collection[int] | None = None  # how many stored blobs it takes
+    fits: Callable[[Message, Sequence[StoredBlob]], Any] | None = None  # anything else that it needs
+    is_rival: bool | Callable[[Message, OpBuilder], Any] = True  # whether to ask about it, with no evidence for it
+    is_contested: bool = False  # of a stock parser: a fork may be its rival though no field shows it
+    proves: bool = False  # a layer that only this parser fits shows that the whole net ran on its fork
+
+    @cached_property
+    def schema(self) -> Schema:
+        return self.base.extended(self.fields) if self.fields else self.base
+
+    def counts(self, side: str) -> range:
+        """How many "bottoms" or "tops" it takes."""
+        count = getattr(self, side)
+        return range(count, count + 1) if isinstance(count, int) else range(count[0], count[1] + 1)
+
+
+@dataclass(eq=False)
 class Fork:
-    file: Path
-    net: Descriptor
+    """`marks` are words that only this fork's files have: names of fields that change no result, or of engines."""
 
-    @classmethod
-    def of(cls, file: Path) -> Fork:
-        """The schema lives in a pool of its own, so that any number of forks can meet in one process."""
-        from google.protobuf import descriptor_pb2, descriptor_pool
+    name: str  # for --fork
+    title: str
+    repository: str = ""
+    marks: Collection[str] = ()
+    parsers: dict[str, list[Parser]] = field(default_factory=dict)
 
-        pool, nets = descriptor_pool.DescriptorPool(), []
-        for schema in descriptor_pb2.FileDescriptorSet.FromString(_compiled(file)).file:
-            try:
-                nets.append(
-                    pool.AddSerializedFile(schema.SerializeToString()).message_types_by_name.get("NetParameter")
-                )
-            except TypeError as error:
-                raise file_error("bad-proto", f"protobuf refuses the schema: {error}", file, _HELP) from None
-        if (net := next(filter(None, reversed(nets)), None)) is None:
-            raise file_error("bad-proto", "the schema has no message `NetParameter`", file, _HELP)
-        return cls(file, net)
+    def parses(self, *types: str, **facts: Any) -> Callable[[Parse], Parse]:
+        """Register `parse(layer, op)`, which returns the tops. A Python layer's type is `Python:module.Class`."""
 
-    def read(self, layer: Layer) -> Entry | None:
-        """The layer in the fork's message for it. None for a net's `input`, which is not written as a layer."""
-        if (name := _NET_FIELDS.get(type(layer.entry.message))) is None:
-            return None
-        field = self.net.fields_by_name.get(name)
-        if field is None or field.message_type is None:
-            raise LayerError(f"`NetParameter` in {self.file} has no `{name}` messages", code="bad-proto", help=_HELP)
-        entry = read_again(layer.entry, GetMessageClass(field.message_type)())
-        help = f"{self.file} lacks it too: correct the name, or give the schema of the fork that ran this net"
-        entry.faults = [replace(fault, help=help) if fault.code == "unknown-field" else fault for fault in entry.faults]
-        entry.faults += [fault for fault in layer.faults if fault not in layer.entry.faults]  # found by an upgrade
-        return entry
+        def register(parse: Parse) -> Parse:
+            for name in types:
+                self.parsers.setdefault(name, []).append(Parser(self, name, parse, **facts))
+            return parse
 
-
-class ForkOpBuilder(OpBuilder):
-    """Takes fillers in the fork's message too."""
-
-    def weights(self, *blobs: Blob) -> list[Edge]:
-        return super().weights(*map(_with_our_filler, blobs))
-
-
-def _with_our_filler(blob: Blob) -> Blob:
-    if not isinstance(blob.filler, Message):
-        return blob
-    text = text_format.MessageToString(blob.filler)
-    try:
-        return replace(blob, filler=text_format.Parse(text, FillerParameter()))
-    except text_format.ParseError:  # only an error if the values are ever asked of it
-        return replace(blob, filler=FillerParameter(type=" ".join(text.split())))
-
-
-def _compiled(file: Path) -> bytes:
-    """The schema and its imports as a FileDescriptorSet. In a process of its own, protoc's errors can be read."""
-    import subprocess
-    import tempfile
-
-    with reading(file):
-        file.open("rb").close()
-    with needing_extra("proto", "--proto"):
-        import grpc_tools
-    # protoc splits an include path at `:` and `=`, so it starts in the schema's folder. Python must not import there.
-    with tempfile.TemporaryDirectory() as folder:
-        result = Path(folder) / "schema.pb"
-        well_known = Path(grpc_tools.__file__).parent / "_proto"
-        run = (
-            "import os, sys; from grpc_tools import protoc; os.chdir(sys.argv[1]); sys.exit(protoc.main(sys.argv[1:]))"
-        )
-        arguments = ["-I.", f"-I{well_known}", "--include_imports", f"-o{result}", f"./{file.name}"]
-        command = [sys.executable, "-c", run, str(file.absolute().parent), *arguments]
-        done = subprocess.run(command, cwd=folder, capture_output=True)
-        if done.returncode:
-            raise ConversionError(*_problems(file, done.stderr.decode(errors="replace")))
-        return result.read_bytes()
-
-
-def _problems(file: Path, log: str) -> list[Diagnostic]:
-    placed = re.findall(r"^(.+?):(\d+):\d+: (?!warning)(.*?)\.?\r?$", log, re.MULTILINE)
-    return [
-        Diagnostic("bad-proto", f"protoc: {message}", Place(str(file.parent / name), int(line)), _HELP)
-        for name, line, message in placed[:5]
-    ] or [Diagnostic("bad-proto", f"protoc: {log.strip()[-300:]}", Place(str(file)), _HELP)]
+        return register

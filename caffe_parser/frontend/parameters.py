@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import math
 import zlib
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from caffe_parser._generated.caffe_pb2 import PERMISSIVE, BlobProto, FillerParameter, ParamSpec
-from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, did_you_mean
-from caffe_parser.frontend.fillers import bilinear_is_ambiguous, filled
-from caffe_parser.frontend.prototxt import Layer
+from caffe_parser.diagnostics import LayerError, did_you_mean
+from caffe_parser.frontend.fillers import bilinear_is_ambiguous, filled, stock_filler
+from caffe_parser.frontend.finite import finite
+from caffe_parser.frontend.prototxt import Layer, Message
+from caffe_parser.frontend.prototxt.layer import BlobSpec
 from caffe_parser.frontend.weights import StoredBlob, StoredLayers
 from caffe_parser.frontend.weights.stored import claimed_dims
-from caffe_parser.graph import Array, ComputeGraph, Tensor
+from caffe_parser.graph import Tensor
 from caffe_parser.graph.shape import show
+from caffe_parser.limits import Budget
 
 FILLED = "had no weights, and got its fillers' values (--fill-missing)"
 
@@ -32,15 +31,11 @@ class Blob:
 
     name: str
     shape: tuple[int, ...]
-    filler: FillerParameter | float = 0.0
+    filler: Message | float = 0.0
 
 
 class WeightsMissing(LayerError):
     """Nothing gives a layer its values, where Caffe would silently keep its fillers'."""
-
-
-class NotFinite(ConversionError):
-    """A blob, read at last, holds NaN or an infinity."""
 
 
 @dataclass
@@ -51,21 +46,23 @@ class Parameters:
     stored: StoredLayers
     given: Mapping[str, Sequence[StoredBlob]]
     fill_missing: bool
+    are_known: bool  # `check` may have no weights file, and then cannot say that a layer is not in it
+    budget: Budget
     _owners: dict[str, tuple[Tensor, Layer]] = field(default_factory=dict)
-    _loaded: set[str] = field(default_factory=set)
+    _loaded: dict[str, Layer] = field(default_factory=dict)
     _missing: int = 0
 
     def __post_init__(self) -> None:
-        self.name_counts = Counter(layer.param.name for layer in self.layers)
+        self.name_counts = Counter(layer.written_name for layer in self.layers)
         self.unused = [name for name in self.stored if name not in self.name_counts]
-        specs = [spec for layer in self.layers for spec in layer.param.param if spec.name]
-        self._permissive = {spec.name for spec in specs if spec.share_mode == PERMISSIVE}
+        self.has_raw_blobs = any(blob and blob.raw for blobs in self.stored.values() for blob in blobs)
+        self._permissive = {
+            spec.name for layer in self.layers for spec in layer.specs if spec.name and spec.is_permissive
+        }
         # Loading any sharer writes them all, so the one that comes last in the file wins.
         sharers: dict[str, list[tuple[int, str]]] = defaultdict(list)
         for layer in self.layers:
-            sharers[layer.param.name] += [
-                (index, spec.name) for index, spec in enumerate(layer.param.param) if spec.name
-            ]
+            sharers[layer.written_name] += [(index, spec.name) for index, spec in enumerate(layer.specs) if spec.name]
         self._shared = {
             key: blob
             for name, blobs in (*self.stored.items(), *self.given.items())
@@ -73,16 +70,17 @@ class Parameters:
             if index < len(blobs) and (blob := blobs[index])
         }
 
-    def found(self, layer: Layer) -> list[StoredBlob | None]:
+    def stored_for(self, layer: Layer) -> list[StoredBlob]:
+        return [blob for blob in self._found(layer) if blob]
+
+    def _found(self, layer: Layer) -> list[StoredBlob | None]:
         """What the files hold for the layer. Of two layers with one name, Caffe loads only the first."""
-        name = layer.param.name
-        if name in self._loaded:
-            return [_written(blob) for blob in layer.param.blobs]
-        given = self.given.get(name, ())
-        return [
-            *given,
-            *(self.stored.get(name) or [_written(blob) for blob in layer.param.blobs])[len(given) :],
-        ]
+        name = layer.written_name
+        given, stored = (
+            (self.given.get(name, ()), self.stored.get(name)) if self._loaded.get(name, layer) is layer else ((), None)
+        )
+        written = map(_written, layer.message().blobs) if "blobs" in layer.block else ()
+        return [*given, *(stored or [*written])[len(given) :]]
 
     def take(
         self,
@@ -91,43 +89,45 @@ class Parameters:
         note: Callable[[str], None],
         bilinear_dialect: Callable[[], str],
     ) -> list[Tensor]:
-        name, found = layer.param.name, self.found(layer)
-        specs = [*layer.param.param[: len(blobs)], *[ParamSpec()] * (len(blobs) - len(layer.param.param))]
+        name, found = layer.written_name, self._found(layer)
+        specs = [*layer.specs[: len(blobs)], *[BlobSpec()] * (len(blobs) - len(layer.specs))]
         from_code = name in self.given and len(found) == len(self.given[name])
         shares_rest = all(spec.name for spec in specs[len(found) :])  # HDF5 holds a shared blob only once
         if len(found) > len(blobs) or (0 < len(found) < len(blobs) and not from_code and not shares_rest):
             message = f"the layer has {len(blobs)} blobs, but its weights have {len(found)}"
             raise LayerError(message, code="weights-mismatch", help=f"check bias_term; {_OTHER_NET}")
-        tensors, twin = [], name in self._loaded
-        self._loaded.add(name)
+        tensors, twin = [], self._loaded.setdefault(name, layer) is not layer
         for index, (blob, spec) in enumerate(zip(blobs, specs, strict=True)):
             if spec.name in self._owners:
                 tensors.append(self._from_owner(blob, spec))
                 continue
-            filler = blob.filler if isinstance(blob.filler, FillerParameter) else FillerParameter(value=blob.filler)
-            seed = zlib.crc32(f"{name}/{index}".encode())
             if source := self._shared.get(spec.name) or (found[index] if index < len(found) else None):
                 loose = name in self.given and index < len(self.given[name])
-                tensor = _finite(_fitted(source, blob, loose, spec.name in self._permissive), layer, blob)
-            elif _meant(blob, spec) or (from_code and filler.type == "constant"):
-                unsure = filler.type == "bilinear" and bilinear_is_ambiguous(blob.shape)
-                tensor = filled(filler, blob.shape, seed, *[bilinear_dialect()] if unsure else [])
-                note(f"`{blob.name}` is not in the weights, and has the values of its {filler.type} filler")
-            elif self.fill_missing:
-                tensor = _finite(filled(filler, blob.shape, seed), layer, blob)
-                note(FILLED)
+                tensor = finite(_fitted(source, blob, loose, spec.name in self._permissive), layer, blob.name)
             else:
-                raise self._none_for(name, twin)
+                if not self.are_known:
+                    raise self._none_for(name, twin)
+                filler, seed = stock_filler(blob.filler), zlib.crc32(f"{name}/{index}".encode())
+                if _meant(blob, filler, spec) or (from_code and filler.type == "constant"):
+                    unsure = filler.type == "bilinear" and bilinear_is_ambiguous(blob.shape)
+                    tensor = filled(filler, blob.shape, seed, *[bilinear_dialect()] if unsure else [])
+                    note(f"`{blob.name}` is not in the weights, and has the values of its {filler.type} filler")
+                elif self.fill_missing:
+                    tensor = finite(filled(filler, blob.shape, seed), layer, blob.name)
+                    note(FILLED)
+                else:
+                    raise self._none_for(name, twin)
+                self.budget.spend("values from fillers", tensor.size, layer.place)
             if spec.name:
                 self._owners[spec.name] = (tensor, layer)
             tensors.append(tensor)
         return tensors
 
-    def _from_owner(self, blob: Blob, spec: ParamSpec) -> Tensor:
+    def _from_owner(self, blob: Blob, spec: BlobSpec) -> Tensor:
         tensor, owner = self._owners[spec.name]
         if tensor.shape == blob.shape:
             return tensor
-        if spec.share_mode == PERMISSIVE and tensor.size == math.prod(blob.shape):
+        if spec.is_permissive and tensor.size == math.prod(blob.shape):
             return tensor.reshaped(blob.shape)
         raise LayerError(
             f"the shared `{spec.name}` has shape {show(blob.shape)} here, but {show(tensor.shape)} in `{owner.name}`",
@@ -145,36 +145,13 @@ class Parameters:
         return WeightsMissing(f"the weights have no layer `{name}`", field="name", code="missing-weights", help=help)
 
 
-@contextmanager
-def naming_every_bad_blob(graph: ComputeGraph) -> Iterator[None]:
-    """Around work that reads the weights: once one blob proves not finite, find all that are not."""
-    try:
-        yield
-    except NotFinite:
-        check_finite(graph)
-        raise
-
-
-def check_finite(graph: ComputeGraph) -> None:
-    problems: list[Diagnostic] = []
-    for node in reversed(graph.nodes):
-        try:
-            deque(node.attrs["value"].blocks() if node.type == "Const" else (), maxlen=0)
-        except NotFinite as error:
-            problems += error.diagnostics
-    if problems:
-        raise ConversionError(*dict.fromkeys(problems))
-
-
-def _meant(blob: Blob, spec: ParamSpec) -> bool:
+def _meant(blob: Blob, filler: Message, spec: BlobSpec) -> bool:
     """Whether a filler determines the values, and its author meant them to stay."""
-    filler = blob.filler
-    return isinstance(filler, FillerParameter) and (
-        filler.type == "bilinear" or (filler.type == "constant" and filler.value != 0 and spec.lr_mult == 0)
-    )
+    is_fixed = filler.type == "bilinear" or (filler.type == "constant" and filler.value != 0 and spec.is_frozen)
+    return isinstance(blob.filler, Message) and is_fixed
 
 
-def _written(blob: BlobProto) -> StoredBlob:
+def _written(blob: Message) -> StoredBlob:
     """A blob that stands in the prototxt."""
     return StoredBlob(claimed_dims(blob), Tensor.of(list(blob.double_data or blob.data)))
 
@@ -197,17 +174,3 @@ def _fitted(source: StoredBlob, blob: Blob, loose: bool, permissive: bool) -> Te
         message = f"`{blob.name}` has shape {show(source.dims)}, but holds {source.values.size} values"
         raise LayerError(message, code="damaged-weights", help="the weights are damaged or quantized: get the original")
     return source.values.reshaped(blob.shape)
-
-
-def _finite(tensor: Tensor, layer: Layer, blob: Blob) -> Tensor:
-    """The tensor, checked as it is read: a pass of its own over the file would double the time."""
-
-    def read(start: int, stop: int) -> Array:
-        values = tensor.read(start, stop)
-        if not np.isfinite(values).all():
-            help = "training diverged or the file is damaged: use another snapshot, or --layer-weights"
-            error = LayerError(f"`{blob.name}` holds NaN or infinite values", code="not-finite", help=help)
-            raise NotFinite(layer.diagnostic(error))
-        return values
-
-    return Tensor(tensor.shape, tensor.dtype, read)

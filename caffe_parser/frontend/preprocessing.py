@@ -11,55 +11,53 @@ from caffe_parser.frontend.settings import Settings
 from caffe_parser.frontend.weights.caffemodel import read_binaryproto
 from caffe_parser.frontend.weights.npy import read_npy
 from caffe_parser.frontend.weights.stored import WeightsFile
-from caffe_parser.graph import Array, ComputeGraph, Edge, Tensor
+from caffe_parser.graph import Array, ComputeGraph, Edge, GraphBuilder, Value
+from caffe_parser.graph.compute_graph import Preprocessing
 from caffe_parser.graph.shape import show
-from caffe_parser.options import Options
 
 
-def preprocessed(graph: ComputeGraph, options: Options, settings: Settings) -> dict[Edge, Edge]:
-    """For each input that is a picture, the value that the net reads in its place."""
+def preprocessed(graph: ComputeGraph, settings: Settings) -> dict[Edge, Edge]:
+    """For each input that is a picture, the edge that the net reads in its place."""
+    options = graph.options
     if options.mean is None and options.scale == 1 and not options.swap_rb:
         return {}
-    replacements = {}
-    for name in _pictures(graph, settings):
-        try:
-            replacements[graph.inputs[name]] = _preprocess(graph, name, options)
-        except LayerError as error:
-            raise _refusal(str(error), error.help) from None
-    return replacements
+    try:
+        return {graph.inputs[name]: _preprocess(graph, name) for name in _pictures(graph, settings)}
+    except LayerError as error:
+        raise ConversionError(error.at(Place())) from None
 
 
 def _pictures(graph: ComputeGraph, settings: Settings) -> list[str]:
-    if chosen := [name for name in graph.inputs if (settings.get("preprocess", name) or "").lower() == "true"]:
+    if chosen := [name for name in graph.inputs if settings.get("preprocess", False, name)]:
         return chosen
-    inputs = graph.inputs.items()
-    pictures = [name for name, x in inputs if len(inputs) == 1 or (x.rank == 4 and x.shape[2:] != (1, 1))]
+    inputs = {name: x for name, x in graph.inputs.items() if settings.get("preprocess", True, name)}
+    pictures = [name for name, x in inputs.items() if len(graph.inputs) == 1 or (x.rank == 4 and x.shape[2:] != (1, 1))]
     if len(pictures) != 1:
-        message = f"the preprocessing could be meant for any of {quoted(pictures or graph.inputs)}"
-        raise _refusal(message, "add --set INPUT.preprocess=true for each input that needs it")
+        message = f"the preprocessing could be meant for any of {quoted(pictures or inputs)}"
+        help = "add --set INPUT.preprocess=true for each input that needs it"
+        raise _refusal(message if inputs else "no input is left for the preprocessing", help)
     return pictures
 
 
-def _preprocess(graph: ComputeGraph, name: str, options: Options) -> Edge:
-    x, steps = graph.inputs[name], []
-    place, channels = x.producer.place, (*x.shape, None, None)[1]
+def _preprocess(graph: ComputeGraph, name: str) -> Edge:
+    options, edge, steps, mean = graph.options, graph.inputs[name], [], np.zeros(())
+    builder = GraphBuilder(graph, f"{name}/preprocess", edge.producer.place)
+    x = Value(builder, edge)
     if options.swap_rb:
-        if channels != 3:
-            raise _refusal(f"--swap-rb needs 3 channels, but `{name}` is {show(x.shape)}", "leave it out")
-        x = graph.add("ReverseV2D", f"{name}/swap_rb", [x], place, axis=[1]).output
+        if edge.shape[1:2] != (3,):
+            raise _refusal(f"--swap-rb needs 3 channels, but `{name}` is {show(edge.shape)}", "leave it out")
+        x = builder.add("ReverseV2D", x, axis=[1])
         steps.append("reverses the channels")
     if options.mean is not None:
-        mean = _fitted(_read(options.mean), x, name)
-        bias = graph.add_const(f"{name}/mean", Tensor.of(-mean), place)
-        x = graph.add(
-            "Bias", f"{name}/subtract_mean", [x, bias], place, axis=int(mean.ndim > 0), num_axes=mean.ndim
-        ).output
+        mean = _fitted(_read(options.mean), edge, name)
+        x = builder.add("Bias", x, -mean, axis=int(mean.ndim > 0), num_axes=mean.ndim)
         steps.append("subtracts the mean")
     if options.scale != 1:
-        x = graph.add("Power", f"{name}/scale", [x], place, scale=options.scale).output
+        x = builder.add("Power", x, scale=options.scale)
         steps.append(f"multiplies by {options.scale:g}")
     graph.notes.append(f"on `{name}`, the model first {', then '.join(steps)}")
-    return x
+    graph.preprocessing[name] = Preprocessing(float(mean.mean()), options.scale, options.swap_rb)
+    return x.edge
 
 
 def _read(mean: tuple[float, ...] | Path) -> Array:

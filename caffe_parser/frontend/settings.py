@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-from caffe_parser.diagnostics import Diagnostic, did_you_mean, quoted
+from caffe_parser.diagnostics import Diagnostic, LayerError, did_you_mean, quoted
 from caffe_parser.frontend.prototxt import Layer
+
+_TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 class Settings:
@@ -12,16 +15,31 @@ class Settings:
         self._given = given
         self._asked: dict[str, set[str]] = defaultdict(set)
 
-    def get(self, key: str, *owners: str) -> str | None:
-        """The value for the first of `owners` that has one: a layer's name, say, and then its type."""
+    def has(self, key: str, *owners: str) -> bool:
+        return any(f"{owner}.{key}" in self._given for owner in owners)
+
+    def get(self, key: str, default: Any, *owners: str) -> Any:
+        """The value for the first of `owners` that has one, as the type of `default`: a layer's name, then its type."""
         for owner in owners:
             self._asked[owner].add(key)
-        return next((self._given[f"{o}.{key}"] for o in owners if f"{o}.{key}" in self._given), None)
+        text = next((self._given[f"{owner}.{key}"] for owner in owners if self.has(key, owner)), None)
+        if text is None or isinstance(default, str):
+            return default if text is None else text
+        try:
+            if isinstance(default, bool):
+                return _TRUTHS[text.lower()]
+            numbers = tuple(float(part) for part in text.strip("[]()").split(","))
+            if not all(abs(number) < 2**31 for number in numbers):
+                raise ValueError
+            return numbers if isinstance(default, tuple) else type(default)(text)
+        except (KeyError, ValueError):
+            help = "give true or false" if isinstance(default, bool) else f"its default is {default}"
+            raise LayerError(f"--set: `{text}` is no value for `{key}`", code="bad-setting", help=help) from None
 
     def unused(self, layers: Sequence[Layer], unchecked: Sequence[Layer]) -> Iterator[Diagnostic]:
         """A setting that nothing read would otherwise be ignored without a word."""
-        owners = {name for layer in layers for name in (layer.name, layer.param.type)} | self._asked.keys()
-        excused = {name for layer in unchecked for name in (layer.name, layer.param.type)}
+        owners = {name for layer in layers for name in (layer.name, layer.type)} | self._asked.keys()
+        excused = {name for layer in unchecked for name in (layer.name, layer.type)}
         for setting in self._given:
             owner, _, key = setting.rpartition(".")
             keys = self._asked.get(owner, set())

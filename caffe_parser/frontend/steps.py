@@ -1,24 +1,30 @@
-"""The import of one layer: check it, run its parser and name its tops, or leave a stand-in."""
+"""The import of one layer: check it, run its parser and name its tops, or leave a placeholder."""
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from caffe_parser.diagnostics import Diagnostic, LayerError, did_you_mean
+from caffe_parser.diagnostics import LayerError, did_you_mean, quoted
 from caffe_parser.frontend.builder import Context, OpBuilder
-from caffe_parser.frontend.fork import ForkOpBuilder
+from caffe_parser.frontend.catalogue import Catalogue
+from caffe_parser.frontend.dialects import Dialects
+from caffe_parser.frontend.fork import Parser
 from caffe_parser.frontend.prototxt import Layer
-from caffe_parser.frontend.prototxt.source import Entry, Fault
-from caffe_parser.frontend.registry import Parser, is_data, parser_for, parsers, type_of
+from caffe_parser.frontend.prototxt.checks import UnknownField, quantization_help, unread
+from caffe_parser.frontend.prototxt.schema import LAYER
 from caffe_parser.frontend.wiring import Step, Wiring
-from caffe_parser.graph import Edge, Node, ShapeUnknown, Tensor
+from caffe_parser.graph import FLOAT, Edge, Node, ShapeUnknown, Tensor, Value
+from caffe_parser.graph.attributes import BadOp
 
-# The types of stand-ins: for a layer with no parser, for one with a fault, and for one that follows either.
+# The types of placeholders: for a layer with no parser, for one with a fault, and for one that follows either.
 UNSUPPORTED, FAULTY, UNCHECKED = "Unsupported", "Faulty", "Unchecked"
-STAND_INS = (UNSUPPORTED, FAULTY, UNCHECKED)
+PLACEHOLDERS = (UNSUPPORTED, FAULTY, UNCHECKED)
 
 _MOST_SUGGESTIONS = 100
+_MOST_FAULTS = 20  # in one layer; more are almost surely a consequence
 
 
 @dataclass(frozen=True)
@@ -27,72 +33,120 @@ class ImportedLayer:
     nodes: Sequence[Node]
     tops: Sequence[Edge | None]
     learned: Sequence[Tensor]
-    sound: bool
+    is_valid: bool
 
 
-def import_step(context: Context, step: Step, wiring: Wiring) -> ImportedLayer:
-    parser = parser_for(step.layer.param)
-    fork = parser.fork if parser else None
-    op = (ForkOpBuilder if fork else OpBuilder)(context, step, parser.dialects if parser else {})
-    problems: list[Diagnostic] = []
-    tops = None
-    try:
+@dataclass(frozen=True)
+class StepImporter:
+    context: Context
+    catalogue: Catalogue
+    dialects: Dialects
+    wiring: Wiring
+
+    def run(self, step: Step) -> ImportedLayer:
+        layer, edges = step.layer, [version.edge for version in step.bottoms if version.edge]
+        op = OpBuilder(self.context, layer, edges, [top.needed for top in step.tops])
+        errors: list[LayerError] = []
+        tops = None
+        try:
+            tops = self._tops(step, op, errors)
+        except LayerError as error:
+            errors.append(error)
+        except BadOp as error:  # the layer's fields asked for what an op cannot be
+            errors.append(LayerError(str(error)))
+        except ShapeUnknown:
+            pass
+        self.context.problems += [op.diagnostic(e) for e in errors[:_MOST_FAULTS] if e.code != "syntax"]
+        is_valid = tops is not None
+        if tops is None:
+            kind = UNSUPPORTED if self.catalogue.first(layer) is None else FAULTY if errors else UNCHECKED
+            op.nodes.append(self.context.graph.add_placeholder(kind, layer.name, edges, len(step.tops), layer.place))
+            tops = list(op.nodes[-1].outputs.values())
+        self._name(step, tops)
+        return ImportedLayer(layer, op.nodes, tops, op.learned or [], is_valid)
+
+    def _tops(self, step: Step, op: OpBuilder, errors: list[LayerError]) -> list[Edge | None] | None:
+        """None if there are `errors`."""
+        layer = step.layer
         if step.view:
-            tops = _own(op, [op.add("ReshapeLike", *op.bottoms)])
-        elif parser is None and _is_replaced_by_inputs(context, step):
-            tops = [op.input(index, None) for index in range(len(step.tops))]
+            return _own(op, [op.bottom.reshape(op.bottoms[1].shape)])
+        if any(fault.code == "syntax" for fault in layer.faults):
+            errors += layer.faults[:1]
+            return None
+        if self.catalogue.first(layer) is None and self._is_replaced_by_inputs(step):
+            return _own(op, [op.input(index, None) for index in range(len(step.tops))])
+        errors += [*layer.faults, *step.errors]
+        if errors and (layer.faults or self.catalogue.first(layer)):
+            return None
+        if (parser := self.dialects.choose(layer, op)) is None:
+            raise self._unknown_type(layer)
+        errors += self._misfits(layer, parser)
+        return None if errors else self._parse(op, parser, errors)
+
+    def _is_replaced_by_inputs(self, step: Step) -> bool:
+        """An unknown layer with no bottoms, such as a Python data layer, gives way to --input-shape."""
+        needed = (top.name in self.context.options.input_shape for top in step.tops if top.needed)
+        return not step.layer.bottom and all(needed)
+
+    def _misfits(self, layer: Layer, parser: Parser) -> Iterator[LayerError]:
+        for fault in () if parser.ignores_rest else self.dialects.faults(layer, parser.schema):
+            if not isinstance(fault, UnknownField):
+                yield fault
+            elif not parser.is_open:
+                fault.notes = tuple(self.catalogue.owners(fault.field))
+                yield fault
+        for side, names in (("bottom", layer.bottom), ("top", layer.top)):
+            if len(names) not in (counts := parser.counts(f"{side}s")):
+                wanted = f"{counts[0]}" if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
+                yield LayerError(f"the layer has {len(names)} {side}s, but takes {wanted}", field=side)
+        if not parser.in_place and any(top == bottom for top, bottom in zip(layer.top, layer.bottom, strict=False)):
+            yield cannot_run_in_place()
+
+    def _parse(self, op: OpBuilder, parser: Parser, errors: list[LayerError]) -> list[Edge | None] | None:
+        layer, read, op.dialects = op.layer, set[str](), parser.dialects
+        if parser.experimental:
+            op.note("its parser is experimental, so compare the results with Caffe's")
+        result = parser.parse(layer.message(parser.schema, read), op)
+        tops = list(result) if isinstance(result, list | tuple) else [result]
+        if len(tops) < len(layer.top):
+            raise LayerError(f"the layer has {len(layer.top)} tops, but gives {len(tops)}", field="top")
+        # Caffe's own layers ignore each other's messages. In any other, whoever wrote a field meant something by it.
+        is_stock = layer.kind in self.catalogue.stock.parsers and layer.kind not in self.catalogue.own
+        paths = () if is_stock or parser.ignores_rest else unread(layer.block, parser.schema, read)
+        for path in dict.fromkeys(path for path in paths if path.rpartition(".")[2] not in self.dialects.marks):
+            help = "it may change the result: remove it if it does not, or read it in a --plugin"
+            errors.append(
+                LayerError(f"the layer's parser does not read `{path}`", field=path, code="unread-field", help=help)
+            )
+        if op.learned is None and op.stored and self.context.parameters.name_counts[layer.written_name] == 1:
+            op.weights()  # the files hold blobs that this layer has no use for, which this reports
+        return None if errors else _own(op, tops[: len(layer.top)])
+
+    def _unknown_type(self, layer: Layer) -> LayerError:
+        near = (
+            did_you_mean(layer.kind, self.catalogue.kinds()) if len(self.context.problems) < _MOST_SUGGESTIONS else ""
+        )
+        if layer.bottom:
+            way_round = f"end the net before it with --outputs {shlex.quote(','.join(dict.fromkeys(layer.bottom)))}"
         else:
-            entry = _entry_for(parser, step.layer)
-            problems += _problems(context, step, parser, entry.faults)
-            if parser and not problems and all(fault.code != "syntax" for fault in step.layer.faults):
-                tops = _parse(op, step, parser, entry)
-    except LayerError as error:
-        problems.append(op.diagnostic(error))
-    except ShapeUnknown:
-        pass
-    context.problems += problems
-    sound = tops is not None
-    if tops is None:
-        tops = _stand_in(context, step, op, UNSUPPORTED if parser is None else FAULTY if problems else UNCHECKED)
-    _name(context, step, tops, wiring)
-    return ImportedLayer(step.layer, op.nodes, tops, op.learned or [], sound)
+            way_round = "make its tops inputs with --input-shape"
+        help = f"{near}Add it with --plugin, keep it with --custom-op {shlex.quote(layer.kind)}, or {way_round}"
+        fields = [fault.field for fault in layer.misfits(LAYER) if isinstance(fault, UnknownField)]
+        notes = [f"it has the unknown {quoted(fields)}"] * bool(fields)
+        help = next(filter(None, map(quantization_help, (layer.type, *fields))), help)
+        return LayerError(
+            f"unknown layer type `{layer.kind}`", field="type", code="unknown-layer", help=help, notes=notes
+        )
 
-
-def _is_replaced_by_inputs(context: Context, step: Step) -> bool:
-    """An unknown layer with no bottoms, such as a Python data layer, gives way to --input-shape."""
-    needed = (top.name in context.options.input_shape for top in step.tops if top.needed)
-    return not step.layer.param.bottom and all(needed)
-
-
-def _entry_for(parser: Parser | None, layer: Layer) -> Entry:
-    """The message that the parser is given, and what in the layer's text that message fails to hold."""
-    if parser and parser.fork and (entry := parser.fork.read(layer)):
-        return entry
-    faults = [] if parser and parser.reads_text else layer.faults
-    return Entry(layer.entry.source, layer.param, layer.entry.span, faults=faults)
-
-
-def _problems(context: Context, step: Step, parser: Parser | None, faults: Sequence[Fault]) -> Iterator[Diagnostic]:
-    layer, param = step.layer, step.layer.param
-    yield from map(layer.diagnostic, step.errors)
-    if parser is None:
-        yield _unknown_type(layer, suggest=len(context.problems) < _MOST_SUGGESTIONS)
-        return
-    # All that a data layer says is about a data set, so a fork's fields there cannot matter.
-    harmless = ("syntax", "unknown-field") if is_data(param) and param.type != "DummyData" else ("syntax",)
-    yield from (layer.diagnostic(fault) for fault in faults if fault.code not in harmless)
-    for kind, names, counts in (("bottom", param.bottom, parser.bottoms), ("top", param.top, parser.tops)):
-        if len(names) not in counts:
-            wanted = f"{counts[0]}" if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
-            yield layer.diagnostic(LayerError(f"the layer has {len(names)} {kind}s, but takes {wanted}", field=kind))
-    for kind, texts in (("name", [param.name]), ("bottom", param.bottom), ("top", param.top)):
-        if "\ufffd" in "".join(texts):
-            error = LayerError(f"the {kind} is not valid UTF-8", field=kind, help="save the file as UTF-8")
-            yield layer.diagnostic(error)
-    if any(not name or "\0" in name for name in param.top):
-        yield layer.diagnostic(LayerError("a top's name is empty or holds a NUL", field="top", help="name it"))
-    if not parser.in_place and any(top == bottom for top, bottom in zip(param.top, param.bottom, strict=False)):
-        yield layer.diagnostic(cannot_run_in_place())
+    def _name(self, step: Step, tops: Sequence[Edge | None]) -> None:
+        """A blob's name goes to its input, if it has one, or else to its last version."""
+        graph = self.context.graph
+        for version, edge in zip(step.tops, tops, strict=True):
+            version.edge = edge
+            if edge is None or edge is graph.inputs.get(version.name):
+                continue
+            is_last = self.wiring.blobs[version.name] is version and version.name not in graph.inputs
+            edge.name = version.name if is_last else graph.edge_names.claim(f"{version.name}@{step.layer.name}")
 
 
 def cannot_run_in_place() -> LayerError:
@@ -100,58 +154,14 @@ def cannot_run_in_place() -> LayerError:
     return LayerError("in place, Caffe refuses this layer or corrupts its result", field="top", help=help)
 
 
-def _unknown_type(layer: Layer, suggest: bool) -> Diagnostic:
-    name = type_of(layer.param)
-    near = did_you_mean(name, (parser.type for parser in parsers())) if suggest else ""
-    if layer.param.bottom:
-        way_round = f"end the net before it with --outputs {layer.param.bottom[0]}"
-    else:
-        way_round = "make its tops inputs with --input-shape"
-    help = f"{near}Add it with --plugin (and --proto for its fields), keep it with --custom-op {name}, or {way_round}"
-    fields = [f"`{fault.field}`" for fault in layer.faults if fault.code == "unknown-field"]
-    error = LayerError(f"unknown layer type `{name}`", field="type", code="unknown-layer", help=help)
-    return layer.diagnostic(error, *[f"it has the unknown {', '.join(fields)}"] * bool(fields))
-
-
-def _parse(op: OpBuilder, step: Step, parser: Parser, entry: Entry) -> list[Edge | None]:
-    if parser.experimental:
-        op.note("its parser is experimental, so compare the results with Caffe's")
-    result = parser.parse(step.layer if parser.reads_text else entry.message, op)
-    tops: list[Edge | None] = [result] if isinstance(result, Edge) else list(result)
-    if len(tops) < len(step.tops):
-        raise LayerError(f"the layer has {len(step.tops)} tops, but gives {len(tops)}", field="top")
-    if op.learned is None and op.stored and not op.shares_its_name:
-        op.weights()  # the files hold blobs that this layer has no use for, which this reports
-    return _own(op, tops[: len(step.tops)])
-
-
-def _own(op: OpBuilder, tops: Sequence[Edge | None]) -> list[Edge | None]:
-    """Each top as a value of its own, which can take the blob's name."""
-    unclaimed = {value for node in op.nodes for value in node.outputs.values()}
+def _own(op: OpBuilder, tops: Sequence[Any]) -> list[Edge | None]:
+    """Each top as a float32 edge of its own, which can take the blob's name."""
+    values: list[Value | None] = [None if top is None else op.cast(top, FLOAT) for top in tops]
+    unclaimed = {edge for node in op.nodes for edge in node.outputs.values()}
     owned = []
-    for top in tops:
-        keeps = top is None or top in unclaimed or (top.producer.type == "Data" and not op.bottoms)
-        owned.append(top if keeps else op.add("Copy", top))
-        unclaimed.discard(top)
+    for value in values:
+        if value is not None and value.edge not in unclaimed and (op.bottoms or value.edge.producer.type != "Data"):
+            value = op.add("Copy", value)
+        owned.append(None if value is None else value.edge)
+        unclaimed.discard(owned[-1])
     return owned
-
-
-def _stand_in(context: Context, step: Step, op: OpBuilder, kind: str) -> list[Edge | None]:
-    layer = step.layer
-    node = context.graph.add_stand_in(kind, layer.name, op.bottoms, [None] * len(step.tops), layer.place)
-    op.nodes.append(node)
-    return list(node.outputs.values())
-
-
-def _name(context: Context, step: Step, tops: Sequence[Edge | None], wiring: Wiring) -> None:
-    """A blob's name goes to its input, if it has one, or else to its last version."""
-    graph = context.graph
-    for version, value in zip(step.tops, tops, strict=True):
-        version.value = value
-        if value is None:
-            continue
-        is_last = wiring.blobs[version.name] is version and version.name not in graph.inputs
-        if is_last or value is graph.inputs.get(version.name):
-            value.name = version.name
-        else:
-            value.name = graph.value_names.claim(f"{version.name}@{step.layer.name}")

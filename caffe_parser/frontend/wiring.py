@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from caffe_parser._generated.caffe_pb2 import LayerParameter
 from caffe_parser.diagnostics import Diagnostic, LayerError, Place, did_you_mean, quoted
+from caffe_parser.frontend.catalogue import Catalogue
+from caffe_parser.frontend.phases import Phases
 from caffe_parser.frontend.prototxt import Layer
-from caffe_parser.frontend.registry import is_data, is_known, is_training_only
 from caffe_parser.graph import Edge
 
 _MOST_SUGGESTIONS = 20
@@ -31,7 +31,7 @@ class Version:
     seen_write: Version | None = None  # the last write to its memory that it reflects
     readers: int = 0
     needed: bool = False
-    value: Edge | None = None
+    edge: Edge | None = None
 
 
 @dataclass(eq=False)
@@ -49,14 +49,14 @@ class Step:
 class Wiring:
     """`steps` are those that `outputs` need, in order, and `blobs` has the last version of each name."""
 
-    def __init__(self, layers: Sequence[Layer], wanted: Sequence[str], problems: list[Diagnostic]) -> None:
+    def __init__(self, phases: Phases, catalogue: Catalogue, wanted: Sequence[str], problems: list[Diagnostic]) -> None:
         self.blobs: dict[str, Version] = {}
+        self._phases, self._catalogue = phases, catalogue
         self._all: list[Step] = []
-        self._undefined = 0
-        for layer in layers:
+        self._undefined, self._has_lost_tops = 0, False
+        for layer in phases.layers:
             self._connect(layer)
-        chosen = self._named(wanted, problems) if wanted else self._caffes_outputs()
-        self.outputs = {version.name: self._fresh(version) for version in chosen}
+        self.outputs = self._named(wanted, problems) if wanted else self._caffes_outputs()
         self.steps = self._needed(whole_net=not wanted)
 
     def left_out(self) -> list[str]:
@@ -65,32 +65,30 @@ class Wiring:
 
     def sources(self) -> list[str]:
         """The blobs that can be inputs."""
-        return [top.name for step in self._all if not step.layer.param.bottom for top in step.tops]
+        return [top.name for step in self._all if not step.layer.bottom for top in step.tops]
 
     def _connect(self, layer: Layer) -> None:
-        param, step = layer.param, Step(layer)
-        for name in param.bottom:
+        step = Step(layer)
+        for name in layer.bottom:
             if name in self.blobs:
                 self.blobs[name].readers += 1
                 step.bottoms.append(self._fresh(self.blobs[name]))
             else:
-                self._undefined += 1
-                near = did_you_mean(name, self.blobs) if self._undefined < _MOST_SUGGESTIONS else ""
-                help = (
-                    f"{near}Layers run in the file's order. If include rules removed that layer, give --stage or "
-                    "--level or, for a data layer, --input-shape"
-                )
                 message = f"no earlier layer writes the bottom `{name}`"
-                step.errors.append(LayerError(message, field="bottom", help=help, code="unknown-blob"))
-        step.training_only = is_training_only(param.type) or any(b.step.training_only for b in step.bottoms)
-        for index, name in enumerate(param.top):
+                help = self._advice(name) or "layers run in the file's order, so move the one that writes it up"
+                code = "syntax" if self._has_lost_tops else "unknown-blob"  # which is reported once, where it lies
+                step.errors.append(LayerError(message, field="bottom", help=help, code=code))
+        self._has_lost_tops |= not layer.top and any(fault.code == "syntax" for fault in layer.faults)
+        step.training_only = self._catalogue.is_training_only(layer) or any(b.step.training_only for b in step.bottoms)
+        shares_memory = step.bottoms and self._catalogue.shares_memory(layer)
+        for index, name in enumerate(layer.top):
             earlier = self.blobs.get(name)
-            in_place = earlier is not None and param.bottom[index : index + 1] == [name]
+            in_place = earlier is not None and layer.bottom[index : index + 1] == [name]
             if earlier and (not in_place or earlier.readers > 1):
                 reason = "is written in place after another layer has read it" if in_place else "is already a blob"
                 help = "give the top a new name, and use that in later layers; Caffe refuses this too"
                 step.errors.append(LayerError(f"the top `{name}` {reason}", field="top", help=help))
-            shared = earlier if in_place else step.bottoms[0] if step.bottoms and _shares_memory(param) else None
+            shared = earlier if in_place else step.bottoms[0] if shares_memory else None
             top = Version(name, step, shared.memory if shared else Memory())
             if in_place:
                 top.memory.last_write = top
@@ -110,26 +108,43 @@ class Wiring:
         self.blobs[version.name] = step.tops[0]
         return step.tops[0]
 
-    def _named(self, wanted: Sequence[str], problems: list[Diagnostic]) -> list[Version]:
-        usable = {name: version for name, version in self.blobs.items() if not version.step.training_only}
-        for name in wanted:
-            if name not in usable:
-                why = "is a loss or an accuracy, which are left out" if name in self.blobs else "is no blob of the net"
-                help = f"{did_you_mean(name, usable)}The net ends with {quoted(list(usable)[-3:])}"
-                problems.append(Diagnostic("unknown-blob", f"--outputs: `{name}` {why}", self._file(), help))
-        return [usable[name] for name in wanted if name in usable]
+    def _advice(self, name: str) -> str:
+        """The likeliest reason why there is no such blob, if one is seen."""
+        if layer := self._phases.removed.get(name):
+            return f"the rules of the layer `{layer.name}`, which writes it, remove that layer: {self._phases.advice()}"
+        self._undefined += 1
+        near = did_you_mean(name, self.blobs) if self._undefined < _MOST_SUGGESTIONS else ""
+        return near and f"{near}Correct the name"
 
-    def _caffes_outputs(self) -> list[Version]:
+    def _named(self, wanted: Sequence[str], problems: list[Diagnostic]) -> dict[str, Version]:
+        """A blob's name stands for its last version, and `blob@layer` for the one that this layer wrote."""
+        written = {f"{top.name}@{step.layer.name}": top for step in self._all if not step.view for top in step.tops}
+        found = {}
+        for name in wanted:
+            version = self._fresh(self.blobs[name]) if name in self.blobs else written.get(name)
+            if version and not version.step.training_only:
+                found[name] = version
+                continue
+            why = "is a loss or an accuracy, which are left out" if version else "is no blob of the net"
+            blob, _, layer = name.rpartition("@")
+            meant = [key for key, top in written.items() if top.name == blob or top.step.layer.name == layer]
+            usable = [blob for blob, version in self.blobs.items() if not version.step.training_only]
+            help = f"for a blob as one layer wrote it, give {quoted(meant)}" if meant and not version else ""
+            help = help or ("" if version else self._advice(name)) or f"the net ends with {quoted(usable[-3:])}"
+            problems.append(Diagnostic("unknown-blob", f"--outputs: `{name}` {why}", self._file(), help))
+        return found
+
+    def _caffes_outputs(self) -> dict[str, Version]:
         """What nobody reads, and what the losses judge. Failing that, what went into Silence and its like."""
         layers = [step for step in self._all if not step.view]
         unread = [version for version in self.blobs.values() if not version.readers]
         judged = [step.bottoms[0] for step in layers if step.training_only and step.bottoms]
         silenced = [bottom for step in layers if not step.tops for bottom in step.bottoms]
         for candidates in (unread + judged, silenced):
-            found = {v.name: v for v in candidates if not (v.step.training_only or is_data(v.step.layer.param))}
-            if found:
-                return sorted(found.values(), key=lambda version: version.name.encode())
-        return []
+            real = (v for v in candidates if not (v.step.training_only or self._catalogue.is_data(v.step.layer)))
+            if found := {version.name: version for version in real}:
+                return {name: self._fresh(found[name]) for name in sorted(found, key=str.encode)}
+        return {}
 
     def _needed(self, whole_net: bool) -> list[Step]:
         for version in self.outputs.values():
@@ -138,10 +153,10 @@ class Wiring:
         for step in self._all if whole_net else ():
             if not step.tops and not step.training_only:
                 for bottom in step.bottoms:
-                    bottom.needed |= bottom.step.layer.param.type == "Input"
+                    bottom.needed |= bottom.step.layer.type == "Input"
         steps = []
         for step in reversed(self._all):
-            forgot_top = whole_net and not step.tops and is_known(step.layer.param)
+            forgot_top = whole_net and not step.tops and self._catalogue.first(step.layer)
             if forgot_top or any(top.needed for top in step.tops):
                 steps.append(step)
                 for bottom in step.bottoms:
@@ -150,12 +165,3 @@ class Wiring:
 
     def _file(self) -> Place:
         return Place(self._all[0].layer.place.file if self._all else "")
-
-
-def _shares_memory(param: LayerParameter) -> bool:
-    """Whether Caffe's layer gives its tops the bottom's own memory instead of a copy."""
-    if param.type == "Permute":
-        return list(param.permute_param.order) == list(range(len(param.permute_param.order)))
-    if param.type in ("Concat", "Slice"):
-        return len(param.bottom) == len(param.top) == 1
-    return param.type in ("Split", "Reshape", "Flatten")

@@ -1,26 +1,35 @@
-"""The compute graph: GE's nodes, ports and descs, with weights that stay on disk."""
+"""The compute graph: GE's nodes and ports, weights that stay on disk, and values that speak NumPy."""
 
+from caffe_parser.graph.builder import GraphBuilder
 from caffe_parser.graph.compute_graph import ComputeGraph
-from caffe_parser.graph.definition import Floats, Ints, defines, definition_of
+from caffe_parser.graph.definition import OpDefinition, Trait
 from caffe_parser.graph.names import Names
-from caffe_parser.graph.node import Edge, Node, OpDesc, ShapeUnknown, TensorDesc
-from caffe_parser.graph.shape import Dim, Shape
-from caffe_parser.graph.tensor import Array, Tensor
+from caffe_parser.graph.node import Edge, Node, ShapeUnknown, TensorDesc
+from caffe_parser.graph.registry import Registry
+from caffe_parser.graph.shape import Dim, Floats, Ints, Shape
+from caffe_parser.graph.tensor import BOOL, FLOAT, HALF, INT, Array, Tensor
+from caffe_parser.graph.value import Value
 
 __all__ = [
+    "BOOL",
+    "FLOAT",
+    "HALF",
+    "INT",
     "Array",
     "ComputeGraph",
     "Dim",
     "Edge",
     "Floats",
+    "GraphBuilder",
     "Ints",
     "Names",
     "Node",
-    "OpDesc",
+    "OpDefinition",
+    "Registry",
     "Shape",
     "ShapeUnknown",
     "Tensor",
     "TensorDesc",
-    "defines",
-    "definition_of",
+    "Trait",
+    "Value",
 ]

@@ -2,77 +2,91 @@
 
 from __future__ import annotations
 
+import copy
 from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from caffe_parser.diagnostics import Place
-from caffe_parser.graph.definition import definition_of
+from caffe_parser.graph.definition import OpDefinition
 from caffe_parser.graph.names import Names
 from caffe_parser.graph.node import Edge, Node, TensorDesc
+from caffe_parser.graph.registry import Registry
 from caffe_parser.graph.shape import Shape, checked
-from caffe_parser.graph.tensor import Tensor
+from caffe_parser.graph.tensor import FLOAT, Tensor
+from caffe_parser.limits import Budget
+from caffe_parser.options import Options
 
-_NOWHERE = Place()
+_CONST, _DATA = OpDefinition("Const"), OpDefinition("Data")
+
+
+class Preprocessing(NamedTuple):
+    """What the graph does to an input before the net reads it. `mean` is the average of what it subtracts."""
+
+    mean: float = 0.0
+    scale: float = 1.0
+    swaps_rb: bool = False
 
 
 class ComputeGraph:
-    def __init__(self, name: str = "net") -> None:
-        self.name = name
+    """`inputs` and `outputs` go by Caffe's blob names, whatever the passes do."""
+
+    def __init__(self, name: str, registry: Registry, options: Options | None = None) -> None:
+        self.name, self.registry = name, registry
+        self.options = options or Options()  # those that it was loaded with
         self.nodes: deque[Node] = deque()
-        self.inputs: dict[str, Edge] = {}  # these two go by Caffe's blob names, whatever the passes do
+        self.inputs: dict[str, Edge] = {}
         self.outputs: dict[str, Edge] = {}
+        self.preprocessing: dict[str, Preprocessing] = {}  # by input
         self.notes: list[str] = []  # what the user should know about how the net was read
-        self.metadata: dict[str, str] = {}
         self.sources: list[Path] = []  # the files that it came from, which no output may replace
-        self.node_names, self.value_names = Names(), Names()
+        self.plugin_files: list[Path] = []  # those of them that are plugins' own modules
+        self.node_names, self.edge_names = Names(), Names()
+        self.budget = Budget()
 
     def add(
-        self,
-        op_type: str,
-        name: str,
-        inputs: Sequence[Edge | None],
-        place: Place = _NOWHERE,
-        /,
-        **attrs: Any,
+        self, op: OpDefinition, name: str, inputs: Mapping[str, Edge | None], attrs: Mapping[str, Any], place: Place
     ) -> Node:
-        """Append a node, once its ports, attributes and shapes have been checked against its definition."""
-        definition = definition_of(op_type)
-        ports, attrs = definition.bind_inputs(inputs), definition.bind_attributes(attrs)
-        shapes = definition.output_shapes((value.shape if value else None for value in ports.values()), attrs)
-        descs = [TensorDesc(checked(shape)) for shape in shapes]
-        node = self._node(op_type, name, attrs, ports, place)
-        for port, desc in zip(definition.output_ports(len(descs)), descs, strict=True):
-            self._output(node, port, desc)
+        """Append a node, once its attributes and shapes have been checked. `GraphBuilder.add` is the easier way."""
+        self.budget.spend("ops", 1, place)
+        shapes = {port: edge.shape if edge else None for port, edge in inputs.items()}
+        node = Node(
+            "", op, op.bind_attributes(attrs, len(next(iter(shapes.values()), None) or ())), dict(inputs), place
+        )
+        results = [checked(shape) for shape in op.output_shapes(shapes, node.attrs)]
+        dtype = op.gives(**node.attrs) if callable(op.gives) else op.gives
+        if dtype is None:
+            dtype = next((edge.dtype for edge in node.data), FLOAT)
+        self._connect(
+            node, name, zip(op.output_ports(len(results)), (TensorDesc(y, dtype) for y in results), strict=True)
+        )
         self.nodes.append(node)
         return node
 
-    def add_const(self, name: str, tensor: Tensor, place: Place = _NOWHERE) -> Edge:
-        node = self._node("Const", name, {"value": tensor}, {}, place)
+    def add_const(self, name: str, tensor: Tensor, place: Place) -> Edge:
+        node = Node("", _CONST, {"value": tensor}, {}, place)
+        self._connect(node, name, [("y", TensorDesc(tensor.shape, tensor.dtype))])
         self.nodes.appendleft(node)
-        return self._output(node, "y", TensorDesc(tensor.shape, tensor.dtype.type.__name__))
+        return node.output
 
-    def add_input(self, name: str, shape: Shape, place: Place = _NOWHERE) -> Edge:
-        desc = TensorDesc(checked(shape))
-        node = self._node("Data", name, {"index": len(self.inputs)}, {}, place)
+    def add_input(self, name: str, shape: Shape, place: Place) -> Edge:
+        node = Node("", _DATA, {"index": len(self.inputs)}, {}, place)
+        self._connect(node, name, [("y", TensorDesc(checked(shape)))])
         self.nodes.append(node)
-        self.inputs[name] = self._output(node, "y", desc)
-        return self.inputs[name]
+        self.inputs[name], node.output.name = node.output, name
+        return node.output
 
-    def add_stand_in(
-        self, op_type: str, name: str, inputs: Sequence[Edge], shapes: Sequence[Shape | None], place: Place
-    ) -> Node:
+    def add_placeholder(self, kind: str, name: str, inputs: Sequence[Edge], outputs: int, place: Place) -> Node:
         """Append a node for a layer that could not be imported. Such a graph can be shown, but not run."""
-        node = self._node(op_type, name, {}, {f"x{n}": value for n, value in enumerate(inputs)}, place)
-        for index, shape in enumerate(shapes):
-            self._output(node, f"y{index}", TensorDesc(shape))
+        node = Node("", OpDefinition(kind), {}, {f"x{n}": edge for n, edge in enumerate(inputs)}, place)
+        self._connect(node, name, [(f"y{n}", TensorDesc(None)) for n in range(outputs)])
         self.nodes.append(node)
         return node
 
     def reader_counts(self) -> Counter[Edge]:
-        """How many input ports and graph outputs read each value."""
-        counts = Counter(value for node in self.nodes for value in node.inputs.values() if value)
+        """How many input ports and graph outputs read each edge."""
+        counts = Counter(edge for node in self.nodes for edge in node.inputs.values() if edge)
         counts.update(self.outputs.values())
         return counts
 
@@ -81,37 +95,53 @@ class ComputeGraph:
         pending, self.nodes = self.nodes, deque()
         replacements: dict[Edge, Edge] = {}
         for node in pending:
-            for port, value in node.inputs.items():
-                if value in replacements:
-                    node.inputs[port] = replacements[value]
-            if (values := rule(node)) is None:
+            for port, edge in node.inputs.items():
+                if edge in replacements:
+                    node.inputs[port] = replacements[edge]
+            if (edges := rule(node)) is None:
                 self.nodes.append(node)
             else:
-                replacements.update(zip(node.outputs.values(), values, strict=True))
-        self.outputs = {name: replacements.get(value, value) for name, value in self.outputs.items()}
+                replacements.update(zip(node.outputs.values(), edges, strict=True))
+        self.outputs = {name: replacements.get(edge, edge) for name, edge in self.outputs.items()}
 
     def copy(self) -> ComputeGraph:
         """A graph that can be rewritten without harm to this one. Tensors are shared."""
-        twin = ComputeGraph(self.name)
-        twins: dict[Edge, Edge] = {}
+        twin, twins = copy.copy(self), dict[Edge, Edge]()
+        twin.nodes = deque()
         for node in self.nodes:
-            inputs = {port: twins[value] if value else None for port, value in node.inputs.items()}
-            copied = Node(node.name, node.type, dict(node.attrs), inputs, node.place)
-            for port, value in node.outputs.items():
-                copied.outputs[port] = twins[value] = Edge(value.name, value.desc, copied)
+            inputs = {port: twins[edge] if edge else None for port, edge in node.inputs.items()}
+            copied = Node(node.name, node.op, dict(node.attrs), inputs, node.place)
+            for port, edge in node.outputs.items():
+                copied.outputs[port] = twins[edge] = Edge(edge.name, edge.desc, copied)
             twin.nodes.append(copied)
-        twin.inputs = {name: twins[value] for name, value in self.inputs.items()}
-        twin.outputs = {name: twins[value] for name, value in self.outputs.items()}
-        twin.notes, twin.metadata, twin.sources = list(self.notes), dict(self.metadata), list(self.sources)
-        twin.node_names, twin.value_names = self.node_names.copy(), self.value_names.copy()
+        twin.inputs = {name: twins[edge] for name, edge in self.inputs.items()}
+        twin.outputs = {name: twins[edge] for name, edge in self.outputs.items()}
+        twin.notes, twin.budget = list(self.notes), Budget(self.budget)
+        twin.node_names, twin.edge_names = self.node_names.copy(), self.edge_names.copy()
         return twin
 
-    def _node(
-        self, op_type: str, name: str, attrs: dict[str, Any], inputs: dict[str, Edge | None], place: Place
-    ) -> Node:
-        return Node(self.node_names.claim(name), op_type, attrs, inputs, place)
+    def _connect(self, node: Node, name: str, outputs: Iterable[tuple[str, TensorDesc]]) -> None:
+        node.name = self.node_names.claim(name)
+        for port, desc in outputs:
+            wanted = node.name if node.op is _CONST else f"{node.name}:{port}"
+            node.outputs[port] = Edge(self.edge_names.claim(wanted), desc, node)
 
-    def _output(self, node: Node, port: str, desc: TensorDesc) -> Edge:
-        name = node.name if node.type == "Const" else f"{node.name}:{port}"
-        node.outputs[port] = Edge(self.value_names.claim(name), desc, node)
-        return node.outputs[port]
+
+class _Step(Protocol):
+    """A node of this graph, or of a target's."""
+
+    @property
+    def operands(self) -> Iterable[Any]: ...
+
+
+Step = TypeVar("Step", bound=_Step)
+
+
+def needed(nodes: Iterable[Step], results: Iterable[Any]) -> list[Step]:
+    """The nodes that lead to `results`, in their order. Each result and operand has a `producer`."""
+    live, pending = set(), list(results)
+    while pending:
+        if (node := pending.pop().producer) is not None and node not in live:
+            live.add(node)
+            pending += node.operands
+    return [node for node in nodes if node in live]

@@ -1,103 +1,68 @@
-"""The tables that the decorators fill, and how a conversion sees its own plugins' entries and no one else's.
-
-While a net is imported, its plugins' `Additions` are in force. Afterwards each node of a plugin's op carries them
-in its type, so that the graph can be saved or run at any time, beside graphs that have other plugins.
-"""
+"""The ops that a graph can have, and the decorators that define them."""
 
 from __future__ import annotations
 
-import inspect
-import traceback
-from collections import ChainMap
-from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
-from contextvars import ContextVar
-from pathlib import Path
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable
+from typing import Any, TypeVar
 
-Entry = TypeVar("Entry")
+from caffe_parser.diagnostics import did_you_mean
+from caffe_parser.graph.attributes import BadOp
+from caffe_parser.graph.definition import OpDefinition, Trait
+from caffe_parser.graph.shape import broadcast
 
-
-class Additions:
-    """What the plugins of one conversion register."""
-
-    def __init__(self) -> None:
-        self.modules: set[str] = set()  # those whose import led to an entry
-        self.count = 0
-        self._entries: dict[Registry[Any], dict[str, Any]] = {}
-        self._sites: dict[str, tuple[Path, int]] = {}
-
-    def to(self, registry: Registry[Entry]) -> dict[str, Entry]:
-        return self._entries.setdefault(registry, {})
-
-    def collecting(self) -> AbstractContextManager[None]:
-        """Meanwhile the decorators register here."""
-        return _holding(_COLLECTING, self)
-
-    def in_force(self) -> AbstractContextManager[None]:
-        """Meanwhile these entries are found before the built-in ones."""
-        return _holding(_IN_FORCE, self)
-
-    def claim(self, what: str) -> None:
-        """Refuse a second entry for `what`, unless the same line makes it: a plugin may be named twice."""
-        importing = []
-        for frame, line in traceback.walk_stack(inspect.currentframe()):
-            if frame.f_globals.get("__name__", "").startswith("caffe_parser.plugins"):
-                break
-            if frame.f_code.co_name == "<module>":
-                importing.append((frame, line))
-        self.modules.update(frame.f_globals.get("__name__", "") for frame, _ in importing)
-        self.count += 1
-        frame, line = importing[0]
-        site = Path(frame.f_code.co_filename).resolve(), line
-        if (first := self._sites.setdefault(what, site)) != site:
-            raise ValueError(f"there is already {what}, from {first[0]}:{first[1]}")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-class OwnOp(str):
-    """The type of a node whose op is not built in."""
+class Registry(dict[str, OpDefinition]):
+    """Definitions by op type. Each graph has its own, so graphs with different plugins can live side by side."""
 
-    additions: Additions
+    def __missing__(self, op_type: str) -> OpDefinition:
+        raise BadOp(f"no op `{op_type}` is defined; {did_you_mean(str(op_type), self)}")
 
-    @classmethod
-    def of(cls, name: str, additions: Additions) -> OwnOp:
-        op_type = cls(name)
-        op_type.additions = additions
-        return op_type
+    def defines(self, *op_types: str, **facts: Any) -> Callable[[Function], Function]:
+        """Define ops by their shape rule, which returns one shape, or a list of them for several outputs.
 
+        Positional parameters are the input ports: `Shape | None` is optional and `*x` is any number. Keyword-only
+        parameters are the attributes; a port that shares a name with one ends in `_`. `facts` are the fields of
+        `OpDefinition`.
+        """
 
-class Registry(Generic[Entry]):
-    def __init__(self) -> None:
-        self.built_in: dict[str, Entry] = {}
+        def register(rule: Function) -> Function:
+            self.update({op_type: OpDefinition(op_type, rule, **facts) for op_type in op_types})
+            return rule
 
-    def table_for(self, what: str, is_taken: bool) -> dict[str, Entry]:
-        """Where a decorator puts `what`. `is_taken` says whether there is a built-in one."""
-        if additions := _COLLECTING.get():
-            additions.claim(what)
-            return additions.to(self)
-        if is_taken:
-            raise ValueError(f"there is already {what}")
-        return self.built_in
+        return register
 
-    def get(self, name: str) -> Entry | None:
-        if isinstance(name, OwnOp):
-            return name.additions.to(self).get(name)
-        additions = _IN_FORCE.get()
-        return (additions.to(self).get(name) if additions else None) or self.built_in.get(name)
+    def elementwise(self, op_type: str, traits: Trait = Trait.NONE, **facts: Any) -> Callable[[Function], Function]:
+        """Define an op by its kernel alone. Its inputs are broadcast together."""
 
-    def entries(self) -> Mapping[str, Entry]:
-        additions = _IN_FORCE.get()
-        return ChainMap(additions.to(self), self.built_in) if additions else self.built_in
+        def register(kernel: Function) -> Function:
+            defining = self.defines(
+                op_type, declaration=kernel, kernel=kernel, traits=traits | Trait.ELEMENTWISE, **facts
+            )
+            defining(lambda *shapes, **_: broadcast(*shapes))
+            return kernel
 
+        return register
 
-_COLLECTING: ContextVar[Additions | None] = ContextVar("collecting", default=None)
-_IN_FORCE: ContextVar[Additions | None] = ContextVar("in_force", default=None)
+    def computes(self, *op_types: str) -> Callable[[Function], Function]:
+        """Give ops their NumPy kernel, `kernel(*inputs, **attributes)`. It returns an array, or a list of them."""
+        return self._sets(op_types, "kernel")
 
+    def composes(self, *op_types: str) -> Callable[[Function], Function]:
+        """Give ops a kernel that runs on values too. A target with no form of its own for the op expands it."""
+        for op_type in op_types:
+            self[op_type].is_composite = True
+        return self.computes(*op_types)
 
-@contextmanager
-def _holding(variable: ContextVar[Additions | None], additions: Additions) -> Iterator[None]:
-    token = variable.set(additions)
-    try:
-        yield
-    finally:
-        variable.reset(token)
+    def probes(self, op_type: str) -> Callable[[Function], Function]:
+        """`probe(rng, attributes, shapes, count)` gives arrays by port, with `count` objects to be found."""
+        return self._sets([op_type], "probe")
+
+    def _sets(self, op_types: Any, field: str) -> Callable[[Function], Function]:
+        def register(function: Function) -> Function:
+            for op_type in op_types:
+                setattr(self[op_type], field, function)
+            return function
+
+        return register

@@ -1,6 +1,7 @@
 """Shapes, and the arithmetic that shape rules do on them."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from caffe_parser import limits
@@ -8,6 +9,10 @@ from caffe_parser.diagnostics import LayerError
 
 Dim = int | str | None  # a size, the name of a dynamic one, or unknown until the net runs
 Shape = tuple[Dim, ...]
+Ints = tuple[int, ...]
+Floats = tuple[float, ...]
+
+END = 2**31 - 1  # a slice's end that lies past any size, and that 32-bit runtimes can hold
 
 _CHECK_SHAPES = "check this layer, the layers before it and the input's shape"
 
@@ -34,6 +39,18 @@ def linear(dim: Dim, times: int = 1, plus: int = 0, over: int = 1) -> Dim:
     if isinstance(dim, int):
         return (dim * times + plus) // over
     return dim if times == over and 0 <= plus < over else None
+
+
+def left_over(old: Sequence[Dim], new: Sequence[Dim]) -> Dim:
+    """The size left over when `old` is divided by `new`: 0 if it cannot be, None if only a run can tell."""
+    above, below = (math.prod(dim for dim in dims if isinstance(dim, int)) for dims in (old, new))
+    names = Counter(dim for dim in old if not isinstance(dim, int))
+    names.subtract(dim for dim in new if not isinstance(dim, int))
+    if None in old or None in new or any(count < 0 for count in names.values()):
+        return None
+    if above % below:
+        return None if +names else 0
+    return product([above // below, *names.elements()])
 
 
 def mismatch(message: str) -> LayerError:
@@ -73,6 +90,17 @@ def same_shape(first: Shape, second: Shape, what: str) -> Shape:
     ):
         raise mismatch(f"{what} has shape {show(first)} where {show(second)} is needed")
     return tuple(same(a, b, f"a size of {what}") for a, b in zip(first, second, strict=True))
+
+
+def broadcast(*shapes: Shape) -> Shape:
+    """NumPy's rule. A dynamic size may prove to be 1, so a number beside it decides the result."""
+    rank, result = max(map(len, shapes)), list[Dim]()
+    for dims in zip(*((1,) * (rank - len(shape)) + shape for shape in shapes), strict=True):
+        sizes = set(dims) - {1} or {1}
+        if len(numbers := [size for size in sizes if isinstance(size, int)]) > 1:
+            raise mismatch(f"the shapes {' and '.join(map(show, shapes))} cannot be broadcast together")
+        result.append(numbers[0] if numbers else sizes.pop() if len(sizes) == 1 else None)
+    return tuple(result)
 
 
 def with_rank(shape: Shape, rank: int, what: str = "the input") -> Shape:

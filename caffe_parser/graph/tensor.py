@@ -13,6 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Array = NDArray[Any]
+DType = np.dtype[Any]
+
+FLOAT, HALF, INT, BOOL = (np.dtype(name) for name in ("float32", "float16", "int64", "bool"))
 
 BLOCK = 1 << 18  # elements: few enough to stay in the processor's cache from read to write
 

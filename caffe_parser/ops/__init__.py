@@ -1,7 +1,7 @@
-"""The graph's ops, a file per family: their ports, attributes, shape rules and costs.
+"""The built-in ops, a file per family: each one's ports, attributes, shape rule, traits, cost and NumPy kernel.
 
 An op that GE has takes GE's names and GE's meaning of each attribute, and always Caffe's shapes and numbers.
-Axes in attributes count from the front, but for Reshape's. Data and Const belong to the graph itself.
+The kernels are the reference for `verify`, and share no code with any target. Data and Const belong to the graph.
 """
 
 from caffe_parser.ops import (  # noqa: F401 - importing defines them
@@ -14,9 +14,12 @@ from caffe_parser.ops import (  # noqa: F401 - importing defines them
     layout,
     normalization,
     pooling,
+    primitives,
     regions,
     resize,
     sequence,
-    video,
     yolo,
 )
+from caffe_parser.ops.built_in import OPS
+
+__all__ = ["OPS"]

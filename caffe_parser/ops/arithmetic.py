@@ -1,78 +1,163 @@
-"""Sums, products, powers and reductions."""
+"""Caffe's sums, products, powers and reductions."""
 
-from caffe_parser.graph import Floats, Shape, defines
-from caffe_parser.graph.shape import Dim, at_least, mismatch, product, replaced, same_shape
+import math
+from enum import IntEnum
+from functools import reduce
+from typing import Annotated, Any
 
-PRODUCT, SUM, MAXIMUM = 0, 1, 2  # Eltwise's `mode`
-TOTAL, ABSOLUTE_TOTAL, SQUARES_TOTAL, MEAN = 1, 2, 3, 4  # Reduction's `operation`
+import numpy as np
+
+from caffe_parser.graph import Array, Edge, Node, Shape, Trait
+from caffe_parser.graph.attributes import Axis, Count, Floats, require
+from caffe_parser.graph.shape import (
+    mismatch,
+    replaced,
+    same_shape,
+)
+from caffe_parser.ops.built_in import call, composes, computes, defines, elementwise
 
 
-def _along(x: Shape, operand: Shape, axis: int) -> Shape:
+class Combine(IntEnum):
+    """Eltwise's `mode`. These numbers, like those of the other choices, are GE's and Caffe's."""
+
+    PROD, SUM, MAX = 0, 1, 2
+
+
+class Reduce(IntEnum):
+    """Reduction's `operation`: of the values, their magnitudes or their squares."""
+
+    SUM, ASUM, SUMSQ, MEAN = 1, 2, 3, 4
+
+
+def along(x: Array, operand: Array, axis: int) -> Array:
+    """`operand`, shaped to meet the axes of `x` from `axis` on."""
+    return operand.reshape(operand.shape + (1,) * (x.ndim - axis - operand.ndim)) if operand.ndim else operand
+
+
+def _along_shape(x: Shape, operand: Shape, axis: int) -> Shape:
     """An operand's axes equal those of `x` from `axis` on: a size of 1 does not broadcast."""
+    require(axis >= 0, "an axis that counts from the front")
     end = axis + len(operand)
     return (*x[:axis], *same_shape(operand, x[axis:end], "the operand"), *x[end:])
 
 
-@defines("Scale")
-def scale(
-    x: Shape,
-    scale: Shape,
-    bias: Shape | None,
-    *,
-    axis: int = 1,
-    num_axes: int = 1,
-    scale_from_blob: bool = True,
+def _by_channel(node: Node) -> tuple[Any, Any] | None:
+    operand = node.operands[1]
+    if (operand.rank, node.attrs["axis"]) != (1, 1) and set(operand.shape) - {1}:
+        return None
+    return vector(node.inputs.get("scale"), 1), vector(node.inputs["bias"], 0)
+
+
+def vector(constant: Edge | None, default: float) -> Array:
+    """A constant's values in a row, in float64."""
+    values = constant.constant.numpy() if constant and constant.constant else default
+    return np.asarray(values, np.float64).reshape(-1)
+
+
+@defines("Scale", traits=Trait.ELEMENTWISE | Trait.FOLLOWS, affine=_by_channel)
+def scale_shape(
+    x: Shape, scale: Shape, bias: Shape | None, *, axis: int = 1, num_axes: int = 1, scale_from_blob: bool = True
 ) -> Shape:
+    """`x * scale + bias`, whose axes are those of `x` from `axis` on. Only GE reads the other attributes."""
     if bias is not None:
         same_shape(bias, scale, "the bias")
-    return _along(x, scale, axis)
+    return _along_shape(x, scale, axis)
 
 
-@defines("Bias")
-def bias(x: Shape, bias: Shape, *, axis: int = 1, num_axes: int = 1, bias_from_blob: bool = True) -> Shape:
-    return _along(x, bias, axis)
+@composes("Scale")
+def scale(x: Array, scale: Array, bias: Array | None, *, axis: int, **_: object) -> Any:
+    y = x * along(x, scale, axis)
+    return y if bias is None else y + along(x, bias, axis)
 
 
-@defines("Eltwise")
-def eltwise(*x: Shape, N: int, mode: int = SUM, coeff: Floats = ()) -> Shape:
-    """`coeff`, if any, weights a sum."""
+@defines("Bias", traits=Trait.ELEMENTWISE | Trait.FOLLOWS, affine=_by_channel)
+def bias_shape(x: Shape, bias: Shape, *, axis: int = 1, num_axes: int = 1, bias_from_blob: bool = True) -> Shape:
+    """`x + bias`, lined up as in Scale."""
+    return _along_shape(x, bias, axis)
+
+
+@composes("Bias")
+def bias(x: Array, bias: Array, *, axis: int, **_: object) -> Any:
+    return x + along(x, bias, axis)
+
+
+@defines("Eltwise", traits=Trait.ELEMENTWISE | Trait.FOLLOWS)
+def eltwise_shape(*x: Shape, N: Count, mode: Combine = Combine.SUM, coeff: Floats = ()) -> Shape:
+    """Of `N` inputs of one shape. `coeff`, if any, weights a sum."""
+    require(len(x) == N and (not coeff or (len(coeff), mode) == (N, Combine.SUM)), "N inputs, and for a sum N coeff")
     shape = x[0]
     for index, other in enumerate(x[1:], 2):
         shape = same_shape(other, shape, f"bottom {index}")
     return shape
 
 
-@defines("Power")
-def power(x: Shape, *, power: float = 1.0, scale: float = 1.0, shift: float = 0.0) -> Shape:
-    return x
+@composes("Eltwise")
+def eltwise(*x: Array, N: int, mode: Combine, coeff: Floats) -> Any:
+    if not coeff:
+        operations: list[np.ufunc] = [np.multiply, np.add, np.maximum]
+        return reduce(operations[mode], x)
+    total = x[0] * coeff[0]
+    for term, weight in zip(x[1:], coeff[1:], strict=True):
+        total = total - term if weight == -1 else total + term * weight
+    return total
 
 
-@defines("Exp", "Log")
-def exp_or_log(x: Shape, *, base: float = -1.0, scale: float = 1.0, shift: float = 0.0) -> Shape:
-    """Of `shift + scale * x`. A base of -1 means e."""
-    return x
+@elementwise(
+    "Power",
+    is_composite=True,
+    is_identity=lambda node: node.attrs == {"power": 1, "scale": 1, "shift": 0},
+    affine=lambda node: (node.attrs["scale"], node.attrs["shift"]) if node.attrs["power"] == 1 else None,
+)
+def power(x: Array, *, power: float = 1.0, scale: float = 1.0, shift: float = 0.0) -> Array:
+    """`(scale * x + shift) ** power`."""
+    return (x * scale + shift) ** power
+
+
+def _is_base(base: float, rank: int) -> float:
+    require(base > 0 or base == -1, "a number above 0, or -1 for e")
+    return base
+
+
+Base = Annotated[float, "float above 0, or -1 for e", _is_base]
+
+
+@elementwise("Exp")
+def exp(x: Array, *, base: Base = -1.0, scale: float = 1.0, shift: float = 0.0) -> Array:
+    """`base ** (scale * x + shift)`."""
+    return np.exp((shift + scale * x) * (1.0 if base == -1 else math.log(base)))
+
+
+@elementwise("Log")
+def log(x: Array, *, base: Base = -1.0, scale: float = 1.0, shift: float = 0.0) -> Array:
+    """The logarithm of `scale * x + shift`."""
+    return np.log(shift + scale * x) / (1.0 if base == -1 else math.log(base))
 
 
 @defines("Reduction")
-def reduction(x: Shape, *, operation: int = TOTAL, axis: int = 0, coeff: float = 1.0) -> Shape:
-    """Over all axes from `axis` on."""
+def reduction_shape(x: Shape, *, operation: Reduce = Reduce.SUM, axis: Axis = 0, coeff: float = 1.0) -> Shape:
+    """Over all axes from `axis` on, times `coeff`."""
     return x[:axis]
 
 
-def _ranking(size: Dim, top_k: int) -> int:
-    if isinstance(size, int) and top_k > size:
+@composes("Reduction")
+def reduction(x: Array, *, operation: Reduce, axis: int, coeff: float) -> Any:
+    terms = abs(x) if operation == Reduce.ASUM else x * x if operation == Reduce.SUMSQ else x
+    return call("ReduceMean" if operation == Reduce.MEAN else "ReduceSum", terms, axes=range(axis, x.ndim)) * coeff
+
+
+@defines("ArgMax", discrete=lambda out_max_val, **_: [] if out_max_val else ["y"])
+def argmax_shape(x: Shape, *, axis: Axis, top_k: Count = 1, out_max_val: bool = False) -> Shape:
+    """The indices of the `top_k` largest values, or those values. A tie goes to the larger index."""
+    if isinstance(size := x[axis], int) and top_k > size:
         raise mismatch(f"top_k is {top_k}, but there are only {size} values to rank")
-    return top_k
+    return replaced(x, axis, top_k)
 
 
-@defines("ArgMax")
-def argmax(x: Shape, *, axis: int, top_k: int = 1, out_max_val: bool = False) -> Shape:
-    """The indices of the largest values, or those values. A tie goes to the larger index."""
-    return replaced(x, axis, _ranking(x[axis], top_k))
-
-
-@defines("ArgMaxFlat")
-def argmax_flat(x: Shape, *, top_k: int = 1, out_max_val: bool = False) -> Shape:
-    """ArgMax over each whole item: the indices, and after them the values if asked for."""
-    size = product(at_least(x, 1)[1:])
-    return (x[0], 1 + out_max_val, _ranking(size, top_k), *(1,) * (len(x) - 3))
+@computes("ArgMax")
+def argmax(x: Array, *, axis: int, top_k: int, out_max_val: bool) -> Array:
+    backwards = np.flip(x, axis)  # so that a tie goes to the larger index
+    if top_k == 1:
+        places = backwards.argmax(axis, keepdims=True)
+    else:
+        places = np.argsort(-backwards, axis, kind="stable").take(range(top_k), axis)
+    return np.asarray(np.take_along_axis(backwards, places, axis) if out_max_val else x.shape[axis] - 1 - places)

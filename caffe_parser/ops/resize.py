@@ -1,17 +1,29 @@
 """Resampling of (N, C, H, W)."""
 
-from caffe_parser.graph import Ints, Shape, defines
+import numpy as np
+
+from caffe_parser.graph import Array, Shape, Trait
+from caffe_parser.graph.attributes import Count, Ints, Offsets, require
 from caffe_parser.graph.shape import linear, mismatch, with_rank
+from caffe_parser.ops.arithmetic import along
+from caffe_parser.ops.built_in import computes, defines
+from caffe_parser.ops.layout import keeps_known_shape
 
 
-@defines("Interp", shape_only=("like",))
-def interp(
-    x: Shape, like: Shape | None, *, size: Ints = (), shrink: int = 1, zoom: int = 1, crop: Ints = (0, 0)
+@defines(
+    "Interp",
+    traits=Trait.FOLLOWS,
+    shape_only=["like"],
+    is_identity=lambda node: keeps_known_shape(node) and not any(node.attrs["crop"]),
+)
+def interp_shape(
+    x: Shape, like: Shape | None, *, size: Ints = (), shrink: Count = 1, zoom: Count = 1, crop: Offsets = (0, 0)
 ) -> Shape:
     """Bilinear, with aligned corners, after `crop` (begin, end) is cut from both axes.
 
     The size is that of `like`, or `size`, or `(e - 1) // shrink * zoom + 1` of the cropped size e.
     """
+    require(len(size) in (0, 2) and len(crop) == 2, "two values in `size`, if any, and in `crop`")
     kept = [linear(dim, plus=-sum(crop)) for dim in with_rank(x, 4)[2:]]
     if any(isinstance(dim, int) and dim < 1 for dim in kept):
         raise mismatch("the negative padding leaves nothing of the input")
@@ -21,7 +33,28 @@ def interp(
     return (*x[:2], *(size or [linear(dim, zoom, 1 - zoom) for dim in shrunk]))
 
 
-@defines("Upsample")
-def upsample(x: Shape, *, scale: float = 1.0, stride_h: int = 2, stride_w: int = 2) -> Shape:
+def _stretched(x: Array, axis: int, size: int) -> Array:
+    last = x.shape[axis] - 1
+    sources = np.float32(last / (size - 1) if size > 1 else 0) * np.arange(size, dtype=np.float32)
+    before = sources.astype(np.intp)
+    share = along(x, sources - np.floor(sources), axis)
+    return np.asarray(x.take(before, axis) * (1 - share) + x.take(np.minimum(before + 1, last), axis) * share)
+
+
+@computes("Interp")
+def interp(x: Array, like: Array | None, *, size: Ints, shrink: int, zoom: int, crop: Ints) -> Array:
+    x = x[:, :, crop[0] : x.shape[2] - crop[1], crop[0] : x.shape[3] - crop[1]]
+    scaled = [(extent - 1) // shrink * zoom + 1 for extent in x.shape[2:]]
+    height, width = (size or scaled) if like is None else like.shape[2:]
+    return _stretched(_stretched(x, 3, width), 2, height)
+
+
+@defines("Upsample", traits=Trait.FOLLOWS | Trait.ANY_SIZE)
+def upsample_shape(x: Shape, *, scale: float = 1.0, stride_h: Count = 2, stride_w: Count = 2) -> Shape:
     """Nearest neighbour. `scale` multiplies the values."""
     return (*with_rank(x, 4)[:2], linear(x[2], stride_h), linear(x[3], stride_w))
+
+
+@computes("Upsample")
+def upsample(x: Array, *, scale: float, stride_h: int, stride_w: int) -> Array:
+    return (scale * x).repeat(stride_w, 3).repeat(stride_h, 2)

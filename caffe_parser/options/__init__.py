@@ -34,12 +34,13 @@ class Options:
         {}, "load", readers.read_input_shapes, "An input's shape; -1 or a name is a dynamic size.", "NAME:1,3,H,W", True
     )
     outputs: tuple[str, ...] = option(
-        (), "load", readers.read_names, "Blobs to keep; what they do not need is not looked at.", "A,B", True
+        (), "load", readers.read_names, "Blobs to keep, or BLOB@LAYER; the rest is not looked at.", "A,B", True
     )
     level: int = option(0, "load", readers.read_integer, "Caffe's net level, for include and exclude rules.", "N")
     stage: tuple[str, ...] = option(
         (), "load", readers.read_names, "A stage of Caffe's net state, for include and exclude rules.", "NAME", True
     )
+    fork: str = option("", "load", readers.read_text, "The Caffe that the net was written for.", "NAME")
     set: Mapping[str, str] = option(
         {},
         "load",
@@ -72,6 +73,7 @@ class Options:
     custom_op: tuple[str, ...] = option(
         (), "load", readers.read_names, "Emit layers of this type as nodes of a custom domain.", "TYPE", True
     )
+    target: str = option("", "save", readers.read_text, "The runtime to write for; see docs/targets.md.", "NAME")
     opset: int = option(13, "save", readers.read_opset, "The ONNX opset, 7 to 21; 13 by default.", "N")
     fp16: bool = option(
         False, "save", readers.read_switch, "Half-precision weights and arithmetic; inputs and outputs stay float32."
@@ -101,6 +103,10 @@ class Options:
         if problems:
             raise ConversionError(*problems)
         return cls(**values)
+
+    @classmethod
+    def names(cls, stage: Stage) -> list[str]:
+        return [each.name for each in fields(cls) if each.metadata["stage"] == stage]
 
     def files(self) -> list[Path]:
         """The files that the options name as inputs."""

@@ -1,4 +1,4 @@
-"""Rewrites that make a graph leaner and keep its outputs: a file each, and their order."""
+"""Rewrites that keep a graph's outputs, a file each, and the order of those that make it leaner."""
 
 from collections.abc import Callable
 

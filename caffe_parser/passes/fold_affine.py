@@ -7,16 +7,15 @@ A value that anything else reads ends the run. Nothing is folded into the layer 
 then meet other values. The weights are not read here: they are scaled as they stream out.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from caffe_parser import limits
 from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Tensor
+from caffe_parser.graph.shape import fixed
+from caffe_parser.ops.arithmetic import vector
 
-_CONVOLUTIONS = ("Conv2D", "ConvND")
-_DECONVOLUTIONS = ("Deconvolution", "DeconvolutionND")
 _FLOAT_MAX = np.finfo(np.float32).max
 
 
@@ -59,54 +58,29 @@ def fold_affine(graph: ComputeGraph) -> None:
 
 
 def _affine(node: Node) -> _Affine | None:
+    if not node.op.affine or not all(x.constant for x in node.operands[1:]):
+        return None
     if any(isinstance(channels, int) and channels > limits.FOLDED_ELEMENTS for channels in node.output.shape[1:2]):
         return None
-    if node.type == "Power" and node.attrs["power"] == 1:
-        return _Affine(np.array([node.attrs["scale"]]), np.array([node.attrs["shift"]]))
-    if node.type not in ("BNInference", "Scale", "Bias"):
-        return None
-    operands = node.operands[1:]
-    if not all(value.constant for value in operands):
-        return None
-    if node.type != "BNInference" and (operands[0].rank, node.attrs["axis"]) != (1, 1) and set(operands[0].shape) - {1}:
-        return None
-    blobs = {port: _vector(value) for port, value in list(node.inputs.items())[1:] if value}
-    gain, offset = blobs.get("scale", _NOTHING.gain), blobs.get("bias", blobs.get("offset", _NOTHING.offset))
-    if node.type != "BNInference":
-        return _Affine(gain, offset)
-    share = 1 / blobs["momentum"][0] if blobs["momentum"][0] else 0
-    gain = gain / np.sqrt(blobs["variance"] * share + node.attrs["epsilon"])
-    return _Affine(gain, offset - gain * blobs["mean"] * share)
-
-
-def _vector(value: Edge) -> Array:
-    assert value.constant
-    return value.constant.numpy().astype(np.float64).reshape(-1)
+    parts = node.op.affine(node)
+    return None if parts is None else _Affine(*np.atleast_1d(*parts))
 
 
 def _has_weights(node: Node) -> bool:
     """Whether the node's weights make the channels of axis 1."""
-    dense = node.type == "FullyConnection" and node.attrs["axis"] == 1
-    return (dense or node.type in _CONVOLUTIONS + _DECONVOLUTIONS) and all(x.constant for x in node.operands[1:])
+    is_by_channel = node.op.scaled_weights is not None and node.attrs.get("axis", 1) == 1
+    return is_by_channel and all(x.constant for x in node.operands[1:])
 
 
 def _fold_into_weights(graph: ComputeGraph, node: Node, affine: _Affine) -> None:
-    _, (weight_port, weight), (bias_port, bias) = node.inputs.items()
-    assert weight and weight.constant
-    tensor, channels = weight.constant, node.output.shape[1]
-    assert isinstance(channels, int)
-    gain = np.broadcast_to(affine.gain, channels)
-    if node.type in _DECONVOLUTIONS:  # (C, O / groups, kernel...)
-        groups = node.attrs["groups"]
-        scaled = tensor.scaled(
-            gain.reshape(groups, -1).repeat(tensor.shape[0] // groups, 0), math.prod(tensor.shape[2:])
-        )
-    else:
-        scaled = tensor.scaled(gain, 1 if node.attrs.get("transpose") else tensor.size // channels)
+    _, weight_port, bias_port = node.inputs
+    bias, gain = node.inputs[bias_port], np.broadcast_to(affine.gain, fixed(node.output.shape[1], "the channels"))
+    assert node.op.scaled_weights
     if (gain != 1).any():
+        scaled = node.op.scaled_weights(node, gain)
         node.inputs[weight_port] = graph.add_const(f"{node.name}/folded_{weight_port}", scaled, node.place)
     if bias or affine.offset.any():
-        offset = gain * (_vector(bias) if bias else 0) + affine.offset
+        offset = gain * vector(bias, 0) + affine.offset
         node.inputs[bias_port] = graph.add_const(f"{node.name}/folded_{bias_port}", Tensor.of(offset), node.place)
 
 
@@ -114,8 +88,8 @@ def _become_scale(graph: ComputeGraph, node: Node, affine: _Affine) -> None:
     gain, offset = np.broadcast_arrays(*affine)
     node.inputs = {"x": node.operands[0]}
     if gain.size == 1:
-        node.type, node.attrs = "Power", {"power": 1.0, "scale": gain.item(), "shift": offset.item()}
+        node.op, node.attrs = graph.registry["Power"], {"power": 1.0, "scale": gain.item(), "shift": offset.item()}
         return
-    node.type, node.attrs = "Scale", {"axis": 1, "num_axes": 1, "scale_from_blob": True}
+    node.op, node.attrs = graph.registry["Scale"], {"axis": 1, "num_axes": 1, "scale_from_blob": True}
     for port, values in (("scale", gain), ("bias", offset)):
         node.inputs[port] = graph.add_const(f"{node.name}/folded_{port}", Tensor.of(values), node.place)

@@ -1,37 +1,30 @@
 """Const -> op -> y   becomes   Const. An op that reads only static shapes, such as PriorBox, does too."""
 
 import math
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 import numpy as np
 
 from caffe_parser import limits
-from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Tensor, definition_of
+from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Tensor, Trait
 from caffe_parser.graph.shape import static
-
-_VIEWS = ("Reshape", "ReshapeLike", "FlattenV2")
 
 
 def fold_constants(graph: ComputeGraph) -> None:
-    budget = limits.FOLDED_ELEMENTS  # for the whole graph, since the results stay in memory
+    room = limits.FOLDED_ELEMENTS  # for the whole graph, since the results stay in memory
 
     def rule(node: Node) -> list[Edge] | None:
-        nonlocal budget
+        nonlocal room
         if not _is_foldable(node, ()):
             return None
-        data = _data(node)
-        if node.type in _VIEWS and (viewed := data[0].constant):
-            return [_replacing(graph, node, node.output, viewed.reshaped(static(node.output.shape) or ()))]
-        read, made = (sum(math.prod(static(v.shape) or ()) for v in side) for side in (data, node.outputs.values()))
-        if read > limits.FOLDED_ELEMENTS or made > min(budget, _allowance(read)):
+        if node.has(Trait.KEEPS_ORDER) and (viewed := node.operands[0].constant):
+            return [_replacing(graph, y, viewed.reshaped(_sizes(y))) for y in node.outputs.values()]
+        read, made = _count(_read(node)), _count(node.outputs.values())
+        if read > limits.FOLDED_ELEMENTS or made > min(room, _allowance(read)):
             return None
-        if (arrays := _computed(node)) is None:
-            return None
-        budget -= made
-        return [
-            _replacing(graph, node, value, Tensor.of(array))
-            for value, array in zip(node.outputs.values(), arrays, strict=True)
-        ]
+        room -= made
+        results = zip(node.outputs.values(), computed(node), strict=True)
+        return [_replacing(graph, y, Tensor.of(array, y.dtype)) for y, array in results]
 
     graph.rewrite(rule)
 
@@ -46,15 +39,31 @@ def foldable_nodes(graph: ComputeGraph) -> list[Node]:
     return nodes
 
 
+def computed(node: Node) -> list[Array]:
+    """The outputs of a node that reads only constants and static shapes."""
+
+    def array(x: Edge) -> Array:
+        return x.constant.numpy() if x.constant else np.broadcast_to(np.float32(0), _sizes(x))
+
+    return node.compute([array(x) if x else None for x in node.inputs.values()])
+
+
 def _is_foldable(node: Node, folded: Container[Edge]) -> bool:
-    if not node.inputs or not all(value.constant or value in folded for value in _data(node)):
+    if not node.op.kernel or not all(x.constant or x in folded for x in _read(node)):
         return False
-    return all(static(value.shape) is not None for value in (*node.operands, *node.outputs.values()))
+    return all(static(edge.shape) is not None for edge in (*node.operands, *node.outputs.values()))
 
 
-def _data(node: Node) -> list[Edge]:
-    shape_only = definition_of(node.type).shape_only
-    return [value for port, value in node.inputs.items() if value and port not in shape_only]
+def _read(node: Node) -> list[Edge]:
+    return [x for port, x in node.inputs.items() if x and node.op.reads(port)]
+
+
+def _sizes(edge: Edge) -> tuple[int, ...]:
+    return static(edge.shape) or ()
+
+
+def _count(edges: Iterable[Edge]) -> int:
+    return sum(math.prod(_sizes(edge)) for edge in edges)
 
 
 def _allowance(read: int) -> int:
@@ -62,18 +71,7 @@ def _allowance(read: int) -> int:
     return max(read, 1 << 16) if read else limits.FOLDED_ELEMENTS
 
 
-def _computed(node: Node) -> list[Array] | None:
-    from caffe_parser import kernels  # few nets have anything to fold
-
-    def array(value: Edge) -> Array:
-        return value.constant.numpy() if value.constant else np.broadcast_to(np.float32(0), static(value.shape) or ())
-
-    if not kernels.has_kernel(node.type):
-        return None
-    return kernels.compute(node, [array(value) if value else None for value in node.inputs.values()])
-
-
-def _replacing(graph: ComputeGraph, node: Node, value: Edge, tensor: Tensor) -> Edge:
-    const = graph.add_const(f"{node.name}/folded", tensor, node.place)
-    const.name = value.name
+def _replacing(graph: ComputeGraph, edge: Edge, tensor: Tensor) -> Edge:
+    const = graph.add_const(f"{edge.producer.name}/folded", tensor, edge.producer.place)
+    const.name = edge.name
     return const

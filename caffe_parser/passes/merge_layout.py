@@ -2,36 +2,34 @@
 
     Permute -> Permute                  becomes   Permute
     Permute that moves only unit axes   becomes   Reshape
-    Reshape -> Reshape                  becomes   Reshape   (Flatten counts as one)
+    Reshape -> Reshape                  becomes   Reshape   (any view counts as one)
 
 A Reshape is only made where its shape has at most one unknown size, which it can then infer.
 """
 
 import numpy as np
 
-from caffe_parser.graph import ComputeGraph, Edge, Node, Tensor
-
-_VIEWS = ("Reshape", "FlattenV2")
+from caffe_parser.graph import ComputeGraph, Edge, Node, Tensor, Trait
 
 
 def merge_layout(graph: ComputeGraph) -> None:
     def rule(node: Node) -> list[Edge] | None:
         if node.type == "Permute":
             _absorb_permute(node)
-        elif node.type not in _VIEWS:
+        elif not node.has(Trait.KEEPS_ORDER):
             return None
         x = source = node.operands[0]
         dims = [dim if isinstance(dim, int) else -1 for dim in node.output.shape]
         if dims.count(-1) > 1 or (node.type == "Permute" and not _moves_only_unit_axes(node)):
             return None
-        if x.producer.type in _VIEWS:
+        if x.producer.has(Trait.KEEPS_ORDER):
             source = x.producer.operands[0]
         elif node.type != "Permute":
             return None
-        shape = graph.add_const(f"{node.name}/shape", Tensor.of(dims, np.int64), node.place)
-        y = graph.add("Reshape", node.name, [source, shape], node.place, shape=dims).output
+        inputs = {"x": source, "shape": graph.add_const(f"{node.name}/shape", Tensor.of(dims, np.int64), node.place)}
+        y = graph.add(graph.registry["Reshape"], node.name, inputs, {"shape": dims}, node.place).output
         y.name, y.producer.name = node.output.name, node.name
-        return [y]
+        return [y] * len(node.outputs)
 
     graph.rewrite(rule)
 

@@ -2,14 +2,9 @@
 
 from collections import deque
 
-from caffe_parser.graph import ComputeGraph, Node
+from caffe_parser.graph import ComputeGraph
+from caffe_parser.graph.compute_graph import needed
 
 
 def remove_unused(graph: ComputeGraph) -> None:
-    needed = {value.producer for value in (*graph.inputs.values(), *graph.outputs.values())}
-    kept: deque[Node] = deque()
-    for node in reversed(graph.nodes):
-        if node in needed:
-            kept.appendleft(node)
-            needed.update(value.producer for value in node.operands)
-    graph.nodes = kept
+    graph.nodes = deque(needed(graph.nodes, [*graph.inputs.values(), *graph.outputs.values()]))

@@ -12,12 +12,13 @@ from typing import Any
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, Place
 from caffe_parser.graph import ShapeUnknown
-from caffe_parser.targets.onnx.emitter import NeedsFullPrecision, OpsetTooLow
+from caffe_parser.graph.attributes import BadOp
+from caffe_parser.targets.onnx.emitter import OpsetTooLow
 
 HELP = "correct the plugin, or tell its author; docs/own-layers.md describes what it must do"
 
 _PACKAGE = Path(__file__).parent.parent
-_SIGNALS = (LayerError, ConversionError, ShapeUnknown, OpsetTooLow, NeedsFullPrecision)  # raised on purpose
+_SIGNALS = (ConversionError, ShapeUnknown, OpsetTooLow, MemoryError)  # raised on purpose
 
 
 class BadResult(Exception):
@@ -39,6 +40,11 @@ def blaming(function: Callable[..., Any], role: str) -> Iterator[None]:
     """Around a call of a plugin's function, and the checks of its result."""
     try:
         yield
+    except LayerError as error:
+        # One that the plugin raises itself is about the prototxt. One of our ops' may be the plugin's doing.
+        if not isinstance(error, PluginFault) and _is_ours(_frames(error)[-1][0]) and (place := place_in_plugin(error)):
+            error.notes += (f"the plugin was at {place}: {place.text.strip()}",)
+        raise
     except _SIGNALS:
         raise
     except BadResult as error:
@@ -50,12 +56,12 @@ def blaming(function: Callable[..., Any], role: str) -> Iterator[None]:
 
 def described(error: BaseException) -> str:
     text = (error.msg if isinstance(error, SyntaxError) else str(error)).strip("; ")
-    return type(error).__name__ + (f": {text[:500]}" if text else "")
+    return text if isinstance(error, BadOp) else type(error).__name__ + (f": {text[:500]}" if text else "")
 
 
 def place_in_plugin(error: BaseException) -> Place | None:
     """The last line that ran in the plugin's folder. Lines of the libraries that it calls would mislead."""
-    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    frames = _frames(error)
     if isinstance(error, SystemExit) and _is_ours(frames[-1][0]):
         raise error  # the command was told to stop
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
@@ -69,6 +75,10 @@ def place_of(function: Callable[..., Any]) -> Place:
     inner = inspect.unwrap(getattr(function, "func", function))  # through `partial` and `wraps`
     code = getattr(inner, "__code__", None) or getattr(type(inner).__call__, "__code__", None)
     return _place(code.co_filename, code.co_firstlineno) if code else Place()
+
+
+def _frames(error: BaseException) -> list[tuple[str, int]]:
+    return [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
 
 
 def _is_ours(file: str) -> bool:

@@ -27,7 +27,9 @@ def check_nodes(g: OnnxBuilder, nodes: Sequence[OnnxNode], outputs: Sequence[Onn
         onnx.checker.check_model(model, full_check=True)
     except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
         reason = " ".join(str(error).split())[:400]
-        raise BadResult(f"made nodes that are invalid at opset {g.opset}, or belie its shape rule: {reason}") from None
+        raise BadResult(
+            f"made nodes that are invalid at opset {g.opset}, or contradict its shape rule: {reason}"
+        ) from None
 
 
 def _first_opset(op_type: str, start: int) -> int:

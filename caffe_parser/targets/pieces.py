@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from caffe_parser import wire
 from caffe_parser.graph import Tensor
-from caffe_parser.targets import Progress
+from caffe_parser.targets.target import Progress
 
 Piece = bytes | Tensor
 

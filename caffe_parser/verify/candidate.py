@@ -3,11 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
-from caffe_parser.graph import Array, Edge
-
-# A converter may merge these into the layer before them, whose own value is then not to be seen.
-FOLDABLE = ("BNInference", "Bias", "Dropout", "Power", "Scale")
-PASSING_ON = ("Copy", "Dropout", "FlattenV2", "Reshape")  # they keep the values and their order
+from caffe_parser.graph import Array, Edge, Node, Trait
 
 
 @dataclass(frozen=True)
@@ -24,14 +20,19 @@ class Candidate:
     rerun: Callable[[Mapping[str, Array], str], Array | None] = lambda *_: None
 
 
+def is_foldable(node: Node) -> bool:
+    """Whether a converter may merge the node into the layer before it, whose own value is then not to be seen."""
+    return node.op.affine is not None or node.has(Trait.VIEW | Trait.ELEMENTWISE)
+
+
 def possible_names(value: Edge, has_our_names: bool) -> list[str]:
     """Other converters name a value after its blob, whichever version it is, or after its layer."""
     if has_our_names:
         return [value.name]
     node = value.producer
     names = [value.name, value.name.removesuffix(f"@{node.place.layer}"), node.place.layer]
-    if node.type == "Scale" and (earlier := node.operands[0].producer).type == "BNInference":
-        names.append(earlier.place.layer)  # the two are one BatchNormalization
+    if node.op.affine and (earlier := node.operands[0].producer).op.affine:
+        names.append(earlier.place.layer)  # the two may be one BatchNormalization
     return list(dict.fromkeys(names))
 
 

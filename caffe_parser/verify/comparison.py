@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from caffe_parser.diagnostics import quoted
-from caffe_parser.graph import Array, ComputeGraph, Edge, Node
-from caffe_parser.verify.candidate import FOLDABLE, PASSING_ON, Candidate, possible_names
+from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Trait
+from caffe_parser.verify.candidate import Candidate, is_foldable, possible_names
+from caffe_parser.verify.decisions import can_tip, is_decision, is_discrete, picker
 from caffe_parser.verify.difference import Difference, of_rows, of_values
 from caffe_parser.verify.evidence import EMPTY, FEW, data_operands, is_idle, unexamined, weakness
 from caffe_parser.verify.probes import probes
 from caffe_parser.verify.reference import array_of, evaluate, nodes_between, stepping
 from caffe_parser.verify.rounding import FLOAT_STEP, HALF_STEP, rounding_errors
-from caffe_parser.verify.sensitive_ops import SORTING, can_tip, is_decision, is_discrete, picker
 
 _TIED_SHARE = {"rows": 0.02, "values": 0.01}  # that may differ after near-ties which cannot be seen
 _INNER_SHARE = 0.2  # of the tolerance
@@ -34,7 +34,7 @@ class Mismatch:
     def at(cls, value: Edge, name: str, difference: Difference, agreed: Collection[Edge]) -> Mismatch:
         """A convolution is blamed before the BatchNorm that was folded into it."""
         nodes, head = nodes_between(agreed, [value]), value.producer
-        while head.type in FOLDABLE and head.operands[0].producer in nodes:
+        while is_foldable(head) and head.operands[0].producer in nodes:
             head = head.operands[0].producer
         return cls(name, difference, [head, *nodes])
 
@@ -127,7 +127,7 @@ class _Walk:
             self.decided.add(value)
         if not self.doubted.isdisjoint(unconfirmed):
             self.doubted.add(value)
-        if node.type in SORTING or not self.sorted.isdisjoint(node.operands):
+        if node.has(Trait.SORTS) or not self.sorted.isdisjoint(node.operands):
             self.sorted.add(value)
         if not self.guided.isdisjoint(node.operands):
             self.guided.add(value)
@@ -135,7 +135,7 @@ class _Walk:
     def _judge(self, value: Edge, name: str) -> Difference:
         expected = array_of(value, self.arrays)
         actual = self._shown(name, expected)
-        difference = self._difference(value, expected, actual, as_rows=value.producer.type in SORTING)
+        difference = self._difference(value, expected, actual, as_rows=value.producer.has(Trait.SORTS))
         is_tipped = bool(difference.wrong) and self._follows_from_ties(value, actual)
         if difference.wrong and not is_tipped and not self._follows_from_float16(value, actual):
             self.disagreed.append((value, name, difference))
@@ -144,7 +144,7 @@ class _Walk:
             if self.candidate.has_our_names or not is_unclear:
                 self.doubted.add(value)
             return difference
-        if is_tipped or value.producer.type in SORTING:  # what follows depends on the ties and the order
+        if is_tipped or value.producer.has(Trait.SORTS):  # what follows depends on the ties and the order
             self.arrays[value] = actual
             self.guided.add(value)
         elif difference.error > self.candidate.tolerance:
@@ -166,7 +166,7 @@ class _Walk:
         known = ChainMap({x: self.arrays[x] for x in passed_on}, self.agreed)
         nodes = nodes_between(known, [value])
         deciding = [each for each in nodes if any(map(can_tip, each.outputs.values()))]
-        sorts = any(each.type in SORTING for each in deciding)
+        sorts = any(each.has(Trait.SORTS) for each in deciding)
         difference = self._difference(value, evaluate([value], known)[value], actual, as_rows=sorts)
         if difference.wrong:
             # NMS has ties of its own. Other ops can meet one only if their inputs are not to be seen.
@@ -212,7 +212,7 @@ class _Walk:
 
     def _name_of(self, value: Edge) -> str | None:
         """The candidate's name for these values, in whatever shape."""
-        while value not in self.agreed and value.producer.type in PASSING_ON:
+        while value not in self.agreed and value.producer.has(Trait.KEEPS_ORDER):
             value = value.producer.operands[0]
         return self.names.get(value)
 
@@ -220,7 +220,8 @@ class _Walk:
         """The candidate's array. Other converters add and drop axes of size 1."""
         actual = self.candidate.arrays[name]
         is_alike = not self.candidate.has_our_names and expected.squeeze().shape == actual.squeeze().shape
-        return actual.reshape(expected.shape) if is_alike else actual
+        actual = actual.reshape(expected.shape) if is_alike else actual
+        return actual if expected.dtype.kind == "f" else actual.astype(expected.dtype)
 
     def _tolerance(self, value: Edge, array: Array) -> float:
         """Float16's tolerance could hide a lost bias, so an inner value gets less."""
@@ -229,6 +230,7 @@ class _Walk:
         return max(self.candidate.tolerance * (_INNER_SHARE if is_strict else 1), self.rounding.get(value, 0))
 
     def _difference(self, value: Edge, expected: Array, actual: Array, as_rows: bool) -> Difference:
+        expected, actual = np.asarray(expected, np.float32), np.asarray(actual, np.float32)
         if as_rows and None in value.shape:
             return of_rows(expected, actual, value.shape.index(None), self._tolerance(value, expected))
         return of_values(expected, actual, 0.0 if is_discrete(value) else self._tolerance(value, expected))
@@ -289,7 +291,7 @@ class _Walk:
         arrays = evaluate(guided.values(), self.inputs)
         for name, value in guided.items():
             if self.tipped:
-                result.notes.append(f"with those decided alike, `{name}` has {result.outputs[name]}")
+                result.notes.append(f"with the decisions before it made alike, `{name}` has {result.outputs[name]}")
             actual = self._shown(outputs[name], arrays[value])
             result.outputs[name] = self._difference(value, arrays[value], actual, as_rows=value in self.sorted)
         result.outputs = {name: result.outputs[name] for name in self.graph.outputs}

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from caffe_parser.graph import Array, Edge, Node, definition_of
-from caffe_parser.verify.candidate import FOLDABLE
-from caffe_parser.verify.sensitive_ops import SORTING, is_discrete
+from caffe_parser.graph import Array, Edge, Node, Trait
+from caffe_parser.verify.candidate import is_foldable
+from caffe_parser.verify.decisions import is_discrete
 
 EMPTY, NOT_FINITE, ZERO, CUT_OFF = "empty", "not finite", "all zero", "independent of the input"
 ROUNDING = "no larger than its rounding"
@@ -17,14 +17,13 @@ FEW = 32  # values that could well agree by luck
 
 def data_operands(node: Node) -> list[Edge]:
     """The inputs whose values the node reads, but for its weights."""
-    shape_only = definition_of(node.type).shape_only if node.inputs else ()
-    return [value for port, value in node.inputs.items() if value and not value.constant and port not in shape_only]
+    return [x for port, x in node.inputs.items() if x and not x.constant and node.op.reads(port)]
 
 
 def weakness(value: Edge, array: Array, tolerance: float, earlier: Mapping[Edge, str]) -> str:
     """Why the reference's `array` says little about the layers before it, or "" if it says much."""
     node = value.producer
-    if not array.size or (node.type in SORTING and array.shape[-1] == 7 and (array[..., 1:] == -1).all()):
+    if not array.size or (node.has(Trait.SORTS) and array.shape[-1] == 7 and (array[..., 1:] == -1).all()):
         return EMPTY
     low, high = float(array.min()), float(array.max())
     if not np.isfinite([low, high]).all() and np.isfinite(array).mean() < 0.5:
@@ -37,9 +36,9 @@ def weakness(value: Edge, array: Array, tolerance: float, earlier: Mapping[Edge,
         return CUT_OFF
     if array.size > 1 and high - low <= 2 * tolerance * largest < np.inf:
         return "constant"
-    if is_discrete(value) and node.type != "Threshold":
+    if is_discrete(value) and not node.has(Trait.SATURATES) and value.dtype != bool:
         return "only a few labels" if array.size < FEW else ""
-    if abs(largest - 1) < 0.01 or node.type == "Sigmoid":
+    if abs(largest - 1) < 0.01 or node.has(Trait.SATURATES):
         # Small probabilities are no saturation, unless one value of each row has taken everything.
         at_limit = np.abs(array - np.round(array)) < 0.01
         return "saturated" if at_limit.mean() >= 0.99 else ""
@@ -66,6 +65,6 @@ def unexamined(outputs: Collection[Edge], weaknesses: Mapping[Edge, str], agreed
         is_compared = is_folded or value in agreed
         if is_idle(node, weaknesses) or (_has_weights(node) and not is_compared):
             nodes.append(node)
-        pending += [(x, is_compared and node.type in FOLDABLE) for x in operands if x not in seen]
+        pending += [(x, is_compared and is_foldable(node)) for x in operands if x not in seen]
         seen.update(operands)
     return nodes

@@ -9,8 +9,9 @@ from pathlib import Path
 from caffe_parser.graph import ComputeGraph, Edge, Tensor
 from caffe_parser.graph.shape import static
 from caffe_parser.options import Options
+from caffe_parser.passes.expand_composites import expand_composites
 from caffe_parser.passes.fold_constants import foldable_nodes
-from caffe_parser.targets.onnx import lowest_opset, onnx_model
+from caffe_parser.targets.profiles.onnxruntime import target
 from caffe_parser.verify.candidate import Candidate
 from caffe_parser.verify.comparison import Mismatch, compare
 from caffe_parser.verify.onnx_model import OnnxModel
@@ -21,9 +22,11 @@ def folded_mismatch(graph: ComputeGraph, opset: int, tolerance: float) -> Mismat
     part = _foldable_part(graph)
     if not part.outputs:
         return None
+    expand_composites(mapped := part.copy(), lambda node: target.has_form(node, Options(opset=opset)))
+    model = target.lower(mapped, Options(opset=target.lowest_opset(mapped, opset))).in_memory()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "folded.onnx")
-        path.write_bytes(onnx_model(part, Options(opset=lowest_opset(part, opset))).SerializeToString())
+        path.write_bytes(model.SerializeToString())
         arrays = OnnxModel(path, ()).run({})
     candidate = Candidate("the mappers", arrays, {name: name for name in arrays}, tolerance, has_our_names=True)
     return compare(part, {}, candidate).mismatch
@@ -31,12 +34,13 @@ def folded_mismatch(graph: ComputeGraph, opset: int, tolerance: float) -> Mismat
 
 def _foldable_part(graph: ComputeGraph) -> ComputeGraph:
     """A graph of those layers alone, with all their results as outputs."""
-    part, twins = ComputeGraph(), dict[Edge, Edge]()
+    part, twins = ComputeGraph(graph.name, graph.registry), dict[Edge, Edge]()
     for node in foldable_nodes(graph):
         for x in node.operands:
             if x not in twins:  # a constant, or a blob of which only the shape is read
-                twins[x] = part.add_const(x.name, x.constant or Tensor.full(static(x.shape) or (), 0))
-        added = part.add(node.type, node.name, [x and twins[x] for x in node.inputs.values()], node.place, **node.attrs)
+                twins[x] = part.add_const(x.name, x.constant or Tensor.full(static(x.shape) or (), 0), node.place)
+        inputs = {port: x and twins[x] for port, x in node.inputs.items()}
+        added = part.add(node.op, node.name, inputs, node.attrs, node.place)
         for value, twin in zip(node.outputs.values(), added.outputs.values(), strict=True):
             twins[value] = part.outputs[value.name] = twin
     return part

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caffe_parser import kernels
 from caffe_parser.diagnostics import ConversionError, quoted
 from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Shape
+from caffe_parser.verify.decisions import picker
 from caffe_parser.verify.evidence import data_operands
 from caffe_parser.verify.noise import PICTURE_RANGES, noise
 from caffe_parser.verify.reference import computed, stepping
-from caffe_parser.verify.sensitive_ops import picker
 from caffe_parser.verify.sizes import trial_shapes
 
 _HIGHEST = float(np.finfo(np.float16).max) / 5  # in published nets, a photograph gave up to 4.4 times as much
@@ -50,7 +49,7 @@ def _peaks(graph: ComputeGraph) -> dict[Edge, float]:
     peaks: dict[Edge, float] = {}
     nodes, reached = [], set(graph.inputs.values())
     for node in graph.nodes:
-        if kernels.has_kernel(node.type) and all(x in reached or x.constant for x in node.operands):
+        if node.op.kernel and all(x in reached or x.constant for x in node.operands):
             nodes.append(node)
             reached.update(node.outputs.values())
 

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, did_you_mean, quoted
-from caffe_parser.graph import Array, ComputeGraph, Edge, Shape, definition_of
-from caffe_parser.graph.shape import checked, show
+from caffe_parser.graph import Array, ComputeGraph, Edge, Shape
+from caffe_parser.graph.attributes import BadOp
+from caffe_parser.graph.shape import checked, mismatch, show
 
 
 def checked_inputs(graph: ComputeGraph, given: Mapping[str, ArrayLike]) -> dict[str, Array]:
@@ -55,10 +56,11 @@ def shapes_from(graph: ComputeGraph, inputs: Mapping[str, Shape]) -> dict[Edge, 
                 made = shapes.get(node.output, node.output.shape)
                 shapes[node.output] = made if node.type == "Const" else checked(made)
                 continue
-            operands = (shapes[value] if value else None for value in node.inputs.values())
-            results = definition_of(node.type).output_shapes(operands, node.attrs)
+            operands = {port: shapes[x] if x else None for port, x in node.inputs.items()}
+            results = node.op.output_shapes(operands, node.attrs)
             shapes.update(zip(node.outputs.values(), map(checked, results), strict=True))
-        except LayerError as error:
+        except (LayerError, BadOp) as fault:
+            error = fault if isinstance(fault, LayerError) else mismatch(str(fault))
             notes = [f"input `{name}` has shape {show(shape)}" for name, shape in inputs.items()]
             raise ConversionError(error.at(node.place, notes)) from None
     return shapes

@@ -141,6 +141,8 @@ class OnnxModel:
     def _running(self) -> Iterator[None]:
         try:
             yield
+        except MemoryError:
+            raise
         except Exception as error:  # ONNX Runtime's errors have no nearer base class
             message = f"ONNX Runtime cannot run the model: {str(error).strip()}"
             help = "convert the net again, or upgrade onnxruntime"

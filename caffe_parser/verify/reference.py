@@ -5,7 +5,6 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 
 from numpy.typing import ArrayLike
 
-from caffe_parser import kernels
 from caffe_parser.diagnostics import ConversionError, Diagnostic
 from caffe_parser.graph import Array, ComputeGraph, Edge, Node
 from caffe_parser.verify.inputs import checked_inputs
@@ -22,7 +21,7 @@ def run(graph: ComputeGraph, inputs: Mapping[str, ArrayLike]) -> dict[str, Array
 def require_kernels(graph: ComputeGraph) -> None:
     problems: dict[str, Diagnostic] = {}
     for node in graph.nodes:
-        if node.type not in ("Const", "Data") and not kernels.has_kernel(node.type):
+        if node.type not in ("Const", "Data") and not node.op.kernel:
             message = f"the op `{node.type}` has no NumPy kernel, so there is no reference for this net"
             help = "give the layer a --plugin whose op has @computes, or end the net before it with --outputs"
             problems.setdefault(node.type, Diagnostic("no-kernel", message, node.place, help))
@@ -62,7 +61,7 @@ def array_of(value: Edge, arrays: Mapping[Edge, Array]) -> Array:
 def computed(node: Node, read: Callable[[Edge], Array]) -> list[Array]:
     """The node's outputs, where `read` gives each of its operands."""
     try:
-        return kernels.compute(node, [read(value) if value else None for value in node.inputs.values()])
+        return node.compute([read(value) if value else None for value in node.inputs.values()])
     except MemoryError:
         message = "there is not enough memory to run this layer"
         raise ConversionError(Diagnostic("too-large", message, node.place, "use a smaller input")) from None

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
-from caffe_parser.graph import Array, Edge, Node
+from caffe_parser.graph import Array, Edge, Node, Trait
+from caffe_parser.verify.decisions import is_decision, picker
 from caffe_parser.verify.difference import of_values
 from caffe_parser.verify.reference import array_of, computed, nodes_between, stepping
-from caffe_parser.verify.sensitive_ops import is_decision, picker
 
 FLOAT_STEP = 2.0**-21  # four times float32's own, since long sums and approximated functions lose more
 HALF_STEP = 2.0**-11
@@ -26,6 +26,8 @@ def rounding_errors(wanted: Iterable[Edge], known: Mapping[Edge, Array], step: f
     rng, shaken, errors = np.random.default_rng(0), dict(plain), {}
 
     def shake(value: Edge, array: Array) -> Array:
+        if value.dtype.kind != "f":
+            return array
         change = rng.random(array.shape, np.float32) * 2 - 1
         if not value.constant:  # a long sum errs to one side, and that does not average out later
             change += rng.choice((-0.5, 0.5))
@@ -33,12 +35,13 @@ def rounding_errors(wanted: Iterable[Edge], known: Mapping[Edge, Array], step: f
 
     def compute_shaken(node: Node, read: Callable[[Edge], Array]) -> list[Array]:
         results = computed(node, lambda x: array_of(x, plain) if x is picker(node) else shake(x, read(x)))
-        return [y + _SIGMOID_ERROR for y in results] if node.type == "Sigmoid" else results
+        return [y + _SIGMOID_ERROR for y in results] if node.has(Trait.SATURATES) else results
 
     with np.errstate(all="ignore"):
         for node, _ in zip(stepping(nodes, plain), stepping(nodes, shaken, compute_shaken), strict=True):
             for value in node.outputs.values():
                 if is_decision(value):  # both runs decide alike, or one tie would excuse all that follows
-                    shaken[value] = plain[value]
-                errors[value] = _MARGIN * of_values(plain[value], shaken[value], 0).error
+                    shaken[value], errors[value] = plain[value], 0.0
+                else:
+                    errors[value] = _MARGIN * of_values(plain[value], shaken[value], 0).error
     return errors

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from caffe_parser.diagnostics import ConversionError, file_error, quoted
 from caffe_parser.graph import Array, ComputeGraph, Shape
 from caffe_parser.graph.shape import show, static
+from caffe_parser.options import Options
 from caffe_parser.verify.array_files import read_npy, read_npz
 from caffe_parser.verify.candidate import Candidate, paired, possible_names
 from caffe_parser.verify.comparison import Comparison, Mismatch, compare
@@ -33,8 +34,6 @@ CAFFE_TOLERANCE = 5e-4  # Caffe may have run on a GPU, whose fast convolutions r
 
 File = str | PathLike[str]
 Inputs = dict[str, tuple[Array, str]]  # each with what it is, in words
-
-_SAVING_OPTIONS = ("opset", "fp16", "no_optimize")
 
 
 def verify_model(
@@ -124,7 +123,7 @@ def _given(graph: ComputeGraph, name: str, source: File | ArrayLike, shapes: Map
     path = Path(source)
     if path.suffix.lower() == ".npy":
         return fitted(graph, name, read_npy(path)), path.name
-    red_first = "swap_rb" in graph.metadata
+    red_first = name in graph.preprocessing and graph.preprocessing[name].swaps_rb
     order = "grey" if shape[1:2] == (1,) else "RGB" if red_first else "BGR"
     return read_picture(path, shape, red_first=red_first), f"{path.name}, as {order} from 0 to 255"
 
@@ -185,7 +184,7 @@ def _overflow(graph: ComputeGraph, candidate: Candidate, spoiled: list[str]) -> 
 def _output_names(graph: ComputeGraph, model: OnnxModel, shown: Collection[str]) -> dict[str, str]:
     """The model's name for each output. An inner value serves only for one that was asked for with --outputs."""
     offered = {name for name in model.outputs if name in shown}
-    inner = shown if "outputs" in graph.metadata and not model.is_ours else ()
+    inner = shown if graph.options.outputs and not model.is_ours else ()
     found: dict[str, str] = {}
     for name, value in graph.outputs.items():
         aliases = [alias for alias in possible_names(value, model.is_ours) if alias not in graph.outputs]
@@ -214,8 +213,9 @@ def _first_wrong_shape(graph: ComputeGraph, inputs: Mapping[str, Array], found: 
 
 def _hints(graph: ComputeGraph, model: OnnxModel) -> list[str]:
     hints = ["the model computes in float16, which may be too coarse for this net"] if model.is_half else []
-    for key in sorted({*graph.metadata, *model.options} - {*_SAVING_OPTIONS}) if model.is_ours else ():
-        then, now = (options.get(key, "not given") for options in (model.options, graph.metadata))
+    given = graph.options.record("load")
+    for key in sorted(Options.names("load")) if model.is_ours else ():
+        then, now = (options.get(key, "not given") for options in (model.options, given))
         if then != now:
             hints.append(f"--{key.replace('_', '-')} was {then} when the model was made, and is {now} now")
     return hints

@@ -232,6 +232,7 @@ batchnorm-nvcaffe:
       outputs: {y: [2, 6, 9, 11]}
 
 bn-pspnet:
+  options: {fork: pspnet}
   oracle: BVLC Caffe master with the fork's own layer code
   net: |
     layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 6 dim: 9 dim: 11 } } }

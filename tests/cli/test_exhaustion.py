@@ -45,7 +45,7 @@ def test_a_closed_pipe_costs_the_summary_and_not_the_model(tmp_path):
     os.close(reader)
     found = problems(tmp_path, "convert net.prototxt net.caffemodel -o out.onnx", stdout=writer)
     os.close(writer)
-    assert found == ["error[cannot-write]: cannot write to standard output: broken pipe"]
+    assert found == []  # as after `| head`
     TINY.check(run_onnx(tmp_path / "out.onnx", TINY.inputs()))
 
 

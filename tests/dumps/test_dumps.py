@@ -32,7 +32,7 @@ def net(tmp_path):
 def test_ge_text_marks_the_unsupported(net, tmp_path):
     check_net(net(), dump=tmp_path / "graph.pbtxt")
     (graph,) = text_format.Parse((tmp_path / "graph.pbtxt").read_text("ascii"), ModelDef()).graph
-    assert [(op.name, op.type) for op in graph.op] == [("data", "Data"), (ODD, "Dropout"), ("last", "Unsupported")]
+    assert [(op.name, op.type) for op in graph.op] == [("data", "Data"), (ODD, "Copy"), ("last", "Unsupported")]
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
@@ -63,8 +63,9 @@ def test_a_dump_is_refused_over_the_net_or_in_no_format(net, tmp_path, dump):
 def test_a_dump_after_each_pass(net, tmp_path):
     folder = tmp_path / "passes"
     caffe_parser.convert(net("TanH"), None, tmp_path / "net.onnx", dump_passes=folder)
-    steps = [f"{n:02}-{name}" for n, name in enumerate(["imported", *(rewrite.__name__ for rewrite in PIPELINE)])]
+    names = ["imported", *(rewrite.__name__ for rewrite in PIPELINE), "expand_composites"]
+    steps = [f"{n:02}-{name}" for n, name in enumerate(names)]
     assert sorted(path.name for path in folder.iterdir()) == [step + end for step in steps for end in (".dot", ".txt")]
     for suffix in (".dot", ".txt"):
         first, last = ((folder / (step + suffix)).read_text("utf-8") for step in (steps[0], steps[-1]))
-        assert ("Dropout" in first, "Dropout" in last, "Tanh" in last) == (True, False, True)
+        assert ("Copy" in first, "Copy" in last, "Tanh" in last) == (True, False, True)

@@ -42,21 +42,100 @@ def test_five_blobs_whose_meanings_differ_are_not_guessed(tmp_path):
     assert_refused(tmp_path, "ambiguous-dialect", ["no dialect `amd`"], net, weights, set="y.dialect=amd")
 
 
-def test_bn_is_told_by_its_blobs(tmp_path):
-    y, notes = run(tmp_path, "BN", blobs=[values[None] for values in (GAIN, OFFSET, MEAN, VARIANCE)])
-    np.testing.assert_allclose(y, normalized(1), atol=1e-5)
-    assert "dialect pspnet" in notes
-    assert_refused(
-        tmp_path, "ambiguous-dialect", ["segnet"], source(*X.shape) + layer("y", "BN", "x"), fill_missing=True
-    )
+@pytest.mark.parametrize(("dialect", "fourth"), [("pspnet", VARIANCE), ("happynear", (VARIANCE + 1e-5) ** -0.5)])
+def test_bn_with_four_blobs_must_be_chosen(tmp_path, dialect, fourth):
+    blobs = [values[None] for values in (GAIN, OFFSET, MEAN, fourth)]
+    net = source(*X.shape) + layer("y", "BN", "x")
+    assert_refused(tmp_path, "ambiguous-dialect", [dialect, "bn_layer.cpp"], net, {"y": blobs})
+    for options in ({"fork": dialect}, {"set": f"BN.dialect={dialect}"}):
+        y, notes = run(tmp_path, "BN", blobs=blobs, **options)
+        np.testing.assert_allclose(y, normalized(1), atol=1e-5)
+        assert f"dialect {dialect}" in notes
+
+
+def test_without_weights_bn_is_any_forks(tmp_path):
+    net = source(*X.shape) + layer("y", "BN", "x")
+    assert_refused(tmp_path, "ambiguous-dialect", ["segnet"], net, fill_missing=True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "dialect", "expected"),
+    [
+        ("Normalize", "tsn", X / np.sqrt((X**2).sum((1, 2, 3), keepdims=True))),
+        ("Normalize", "happynear", X / np.sqrt((X**2).sum(1, keepdims=True))),
+        ("Upsample", "darknet", X),
+        ("Upsample", "ascend", X.repeat(2, 2).repeat(2, 3)),
+    ],
+)
+def test_a_layer_with_no_field_and_no_blob_must_be_chosen(tmp_path, kind, dialect, expected):
+    assert_refused(tmp_path, "ambiguous-dialect", [dialect, "note: "], source(*X.shape) + layer("y", kind, "x"))
+    np.testing.assert_allclose(run(tmp_path, kind, set=f"y.dialect={dialect}")[0], expected, atol=1e-5)
+
+
+def test_normalize_of_a_vector_is_the_same_in_every_fork(tmp_path):
+    y = outputs(load(tmp_path, source(1, 2) + layer("y", "Normalize", "x")), {"x": np.float32([[3, 4]])})["y"]
+    np.testing.assert_allclose(y.ravel(), [0.6, 0.8], rtol=1e-6)
+
+
+def cropping(pad, between="", more=""):
+    fields = f"convolution_param {{ num_output: 1 kernel_size: 1 pad: {pad} bias_term: false }}"
+    activation = layer("act", between, "c", "c") if between else ""
+    start = source(1, 1, 4, 4) + layer("c", "Convolution", "x", more=fields)
+    return start + activation + layer("y", "Crop", "c x", more=more), {"c": [np.ones((1, 1, 1, 1))]}
+
+
+@pytest.mark.parametrize("between", ["", "ReLU", "ReLU6", "Swish", "Mish"])
+def test_a_crop_without_offsets_must_be_chosen_where_aligning_would_differ(tmp_path, between):
+    assert_refused(tmp_path, "ambiguous-dialect", ["bvlc for", "fcn for", "HED"], *cropping(2, between))
+    assert load(tmp_path, *cropping(0, between)).notes == []
+
+
+@pytest.mark.parametrize(
+    ("more", "options", "shift"),
+    [("crop_param { axis: 2 }", {}, 2), ("", {"fork": "bvlc"}, 2), ("", {"fork": "fcn"}, 0)],
+)
+def test_a_crop_starts_at_the_corner_or_aligns(tmp_path, more, options, shift):
+    x = np.arange(16, dtype="f4").reshape(1, 1, 4, 4)
+    y = outputs(load(tmp_path, *cropping(2, more=more), **options), {"x": x})["y"]
+    np.testing.assert_array_equal(y[0, 0], np.pad(x[0, 0], shift)[:4, :4])
+
+
+@pytest.mark.parametrize("is_older", [False, True])
+def test_the_nets_other_batch_norms_tell_the_order_of_one_with_one_channel(tmp_path, is_older):
+    def blobs(count):
+        statistics, affine = [MEAN[:count], VARIANCE[:count], [1]], [GAIN[:count], OFFSET[:count]]
+        return [*affine, *statistics] if is_older else [*statistics, *affine]
+
+    narrow = source(2, 1, 4, 5, name="one") + layer("y", "BatchNorm", "one")
+    graph = load(tmp_path, narrow + source(*X.shape) + layer("z", "BatchNorm", "x"), {"y": blobs(1), "z": blobs(3)})
+    np.testing.assert_allclose(outputs(graph, {"one": X[:, :1], "x": X})["y"], normalized(1)[:, :1], atol=1e-5)
+    assert_refused(tmp_path, "ambiguous-dialect", ["nvcaffe-0.15"], narrow, {"y": blobs(1)})
+
+
+def test_nvcaffe_takes_no_epsilon_below_its_least(tmp_path):
+    blobs = [np.zeros(3), np.zeros(3), [1], np.ones(3), np.zeros(3)]
+    y, _ = run(tmp_path, "BatchNorm", "batch_norm_param { scale_bias: true eps: 1e-9 }", blobs)
+    np.testing.assert_allclose(y, X / np.sqrt(1e-5), rtol=1e-5)
+
+
+def test_set_wins_over_fork_and_an_unknown_fork_is_named(tmp_path):
+    assert run(tmp_path, "Upsample", fork="ascend", set="y.dialect=darknet")[0].shape == X.shape
+    assert_refused(tmp_path, "bad-option", ["did you mean `nvcaffe`", "segnet"], fork="nvcafe")
+
+
+def test_a_forks_layer_must_read_every_message_that_it_carries(tmp_path):
+    more = "upsample_param { scale: 2 } dropout_param { dropout_ratio: 0.5 }"
+    net = source(*X.shape) + layer("y", "Upsample", "x", more=more)
+    assert_refused(tmp_path, "unread-field", ["dropout_param.dropout_ratio"], net)
+    net = source(*X.shape) + layer("y", "Upsample", "x", more="interp_param { zoom_factor: 2 }")
+    assert_refused(tmp_path, "unknown-field", ["interp_param"], net)
+    np.testing.assert_array_equal(run(tmp_path, "AbsVal", "dropout_param { dropout_ratio: 0.5 }")[0], abs(X))
 
 
 @pytest.mark.parametrize(
     ("kind", "more", "expected"),
     [
-        ("Normalize", "", X / np.sqrt((X**2).sum((1, 2, 3), keepdims=True))),
         ("Upsample", "upsample_param { stride: 3 scale: 0.5 }", 0.5 * X.repeat(3, 2).repeat(3, 3)),
-        ("Upsample", "", X),
         ("ELU", "elu_param { alpha: 2 lambda: 3 }", 3 * np.where(X > 0, X, 2 * np.expm1(X))),
         ("ReLU6", "relu6_param { negative_slope: 0.1 threshold: 1 }", np.minimum(np.maximum(X, 0.1 * X), 1)),
         ("Reverse", "reverse_param { axis: [1, 3] }", X[:, ::-1, :, ::-1]),

@@ -1,34 +1,38 @@
 import numpy as np
 import pytest
 
-from caffe_parser._generated.caffe_pb2 import FillerParameter
-from caffe_parser.frontend.fillers import filled
 from tests.nets import TINY, assert_refused, layer, load, source
 
 SHAPE = (64, 32, 3, 3)
 
 
+def weights_of(folder, filler, shape):
+    fields = f"num_output: {shape[0]} kernel_size: 3 bias_term: false weight_filler {{ {filler} }}"
+    net = source(1, *shape[1:]) + layer("y", "Convolution", "x", more=f"convolution_param {{ {fields} }}")
+    return load(folder, net, fill_missing=True).nodes[-1].inputs["filter"].constant
+
+
 @pytest.mark.parametrize(
     ("filler", "mean", "deviation"),
     [
-        (FillerParameter(type="uniform", min=2, max=5), 3.5, 3 / 12**0.5),
-        (FillerParameter(type="gaussian", mean=1, std=2), 1, 2),
-        (FillerParameter(type="gaussian", sparse=16), 0, 0.5),
-        (FillerParameter(type="xavier"), 0, (1 / 288) ** 0.5),
-        (FillerParameter(type="msra", variance_norm="FAN_OUT"), 0, (2 / 576) ** 0.5),
-        (FillerParameter(type="positive_unitball"), 1 / 288, 2 / 288 / 12**0.5),
+        ('type: "uniform" min: 2 max: 5', 3.5, 3 / 12**0.5),
+        ('type: "gaussian" mean: 1 std: 2', 1, 2),
+        ('type: "gaussian" sparse: 16', 0, 0.5),
+        ('type: "xavier"', 0, (1 / 288) ** 0.5),
+        ('type: "msra" variance_norm: FAN_OUT', 0, (2 / 576) ** 0.5),
+        ('type: "positive_unitball"', 1 / 288, 2 / 288 / 12**0.5),
     ],
 )
-def test_random_fillers_have_caffes_moments_and_can_be_read_in_parts(filler, mean, deviation):
-    tensor = filled(filler, SHAPE, seed=1)
+def test_random_fillers_have_caffes_moments_and_can_be_read_in_parts(tmp_path, filler, mean, deviation):
+    tensor = weights_of(tmp_path, filler, SHAPE)
     values = tensor.numpy().ravel()
     assert values.mean() == pytest.approx(mean, abs=0.03 * deviation)
     assert values.std() == pytest.approx(deviation, rel=0.04)
     np.testing.assert_array_equal(tensor.read(1000, 1500), values[1000:1500])
 
 
-def test_the_later_bilinear_filler():
-    kernel = filled(FillerParameter(type="bilinear"), (1, 1, 3, 3), 0, "bvlc-master").numpy()
+def test_the_later_bilinear_filler(tmp_path):
+    kernel = weights_of(tmp_path, 'type: "bilinear"', (1, 1, 3, 3)).numpy()
     np.testing.assert_allclose(kernel[0, 0], np.outer([0.5, 1, 0.5], [0.5, 1, 0.5]))
 
 
@@ -51,3 +55,10 @@ def test_fill_missing_lists_the_layers_that_it_filled(tmp_path):
 def test_a_huge_filler_is_refused(tmp_path):
     net = source(1, 30_000) + layer("fc", "InnerProduct", "x", more="inner_product_param { num_output: 30000 }")
     assert_refused(tmp_path, "too-large", ["filler"], net, fill_missing=True)
+
+
+def test_a_fillers_unknown_field_counts_only_once_the_filler_is_used(tmp_path):
+    fields = "inner_product_param { num_output: 1 bias_term: false weight_filler { type: 'gabor' waves: 3 } }"
+    net = source(1, 2) + layer("y", "InnerProduct", "x", more=fields)
+    assert load(tmp_path, net, {"y": [[[1, 2]]]}).outputs["y"].shape == (1, 1)
+    assert_refused(tmp_path, "unknown-field", ["waves"], net, fill_missing=True)

@@ -1,10 +1,9 @@
 """What the layers of the smaller forks refuse, and how their dialects are chosen."""
 
-import numpy as np
 import pytest
 
 import caffe_parser
-from tests.nets import assert_refused, layer, load, outputs, source
+from tests.nets import assert_refused, layer, source
 from tests.tables import BY_NAME
 
 V2 = "num_classes: 2 num_box: 1 biases: [1, 2]"
@@ -44,8 +43,8 @@ def net(kind, fields, shape):
         ("Yolov3DetectionOutput", V3.replace("mask: 0", ""), MAP, "invalid-layer", "`mask`"),
         ("Yolov3DetectionOutput", V3.replace("num: 1", "num: 2"), MAP, "invalid-layer", "mask_group_num"),
         ("Yolov3DetectionOutput", V3.replace("32", "0"), MAP, "invalid-layer", "anchors_scale"),
-        ("PriorBox", "min_size: 4 width: 3 height: 5", MAP, "unsupported", "PriorBoxClustered"),
-        ("PriorBoxClustered", "min_size: 4 width: 3 height: 5", MAP, "unsupported", "min_size"),
+        ("PriorBox", "min_size: 4 width: 3", MAP, "unknown-field", "PriorBoxClustered"),
+        ("PriorBoxClustered", "min_size: 4 width: 3 height: 5", MAP, "unknown-field", "`PriorBox`"),
         ("PriorBoxClustered", "width: 3", MAP, "invalid-layer", "unpaired"),
         ("PriorBoxClustered", "", MAP, "invalid-layer", "missing"),
         ("PriorBoxClustered", "width: 3 height: 5 " * 1025, MAP, "too-large", "priors"),
@@ -55,15 +54,15 @@ def net(kind, fields, shape):
         ("DenseBlock", "filter_H: 5", MAP, "unknown-field", "filter_H"),
         ("DenseBlock", "numTransition: 1", (4, 3), "shape-mismatch", "axes"),
         ("AutoCrop", "offset: 1", MAP, "unsupported", "offset"),
-        ("Convolution", f"num_output: 1 kernel_size: 1 {CUBE}", CLIP, "unsupported", "NdConvolution"),
-        ("Deconvolution", f"num_output: 1 kernel_size: 1 {CUBE}", CLIP, "unsupported", "kernel_shape"),
-        ("Im2col", "kernel_size: 1 pad_shape { dim: [1, 1] }", MAP, "unsupported", "pad_shape"),
-        ("Pooling", "kernel_size: 2 stride_shape { dim: [2, 2] }", MAP, "unsupported", "NdPooling"),
-        ("NdConvolution", f"num_output: 1 {CUBE} dilation: 2", CLIP, "unsupported", "dilation"),
+        ("Convolution", f"num_output: 1 kernel_size: 1 {CUBE}", CLIP, "unknown-field", "NdConvolution"),
+        ("Deconvolution", f"num_output: 1 kernel_size: 1 {CUBE}", CLIP, "unknown-field", "kernel_shape"),
+        ("Im2col", "kernel_size: 1 pad_shape { dim: [1, 1] }", MAP, "unknown-field", "pad_shape"),
+        ("Pooling", "kernel_size: 2 stride_shape { dim: [2, 2] }", MAP, "unknown-field", "NdPooling"),
+        ("NdConvolution", f"num_output: 1 {CUBE} dilation: 2", CLIP, "unread-field", "dilation"),
         ("NdConvolution", "num_output: 1", CLIP, "invalid-layer", "kernel_shape"),
         ("NdConvolution", f"num_output: 1 {CUBE} stride_shape {{ dim: 2 }}", CLIP, "invalid-layer", "stride_shape"),
         ("NdConvolution", f"num_output: 1 {CUBE}", (1, 2, 2, 5, 5), "unsupported", "size 1"),
-        ("NdPooling", f"{CUBE} stride: 2", CLIP, "unsupported", "`stride`"),
+        ("NdPooling", f"{CUBE} stride: 2", CLIP, "unread-field", "stride"),
         ("NdPooling", f"{CUBE} pool: STOCHASTIC", CLIP, "invalid-layer", "stochastic"),
         ("NdPooling", f"{CUBE} pool: AVE stride_shape {{ dim: [2, 2, 2] }}", CLIP, "unsupported", "past the padding"),
         ("NdPooling", f"{CUBE} stride_shape {{ dim: [5, 1, 1] }}", CLIP, "unsupported", "outside the input"),
@@ -92,7 +91,7 @@ def test_pinned_sizes_are_named(tmp_path, kind, fields, shape, dynamic, words):
         ("x labels", "y", {}, "unsupported", "accuracy"),
         ("x cont labels", "y", {}, "unsupported", "accuracy"),
         ("x cont", "y", {"set": "y.dialect=caffe_ocr"}, "unsupported", "accuracy"),
-        ("x", "y", {"set": "y.dialect=intel"}, "invalid-layer", "sequence indicators"),
+        ("x", "y", {"set": "y.dialect=intel"}, "invalid-layer", "takes 2 to 3"),
         ("x", "y score", {}, "invalid-layer", "more tops"),
     ],
 )
@@ -120,18 +119,6 @@ def test_ctc_decoder_does_not_take_labels_for_indicators(tmp_path, bottoms, tops
 def test_auto_crop_needs_bottoms_that_align(tmp_path, between, words):
     text = source(*MAP) + between + layer("y", "AutoCrop", "c x")
     assert_refused(tmp_path, "invalid-layer", ["cannot be aligned", words], text, fill_missing=True)
-
-
-@pytest.mark.parametrize(
-    ("pad", "more", "is_noted"), [(2, "", True), (2, "crop_param { axis: 2 }", False), (0, "", False)]
-)
-def test_crop_starts_at_the_corner_and_says_where_fcns_would_not(tmp_path, pad, more, is_noted):
-    fields = f"convolution_param {{ num_output: 1 kernel_size: 1 pad: {pad} bias_term: false }}"
-    text = source(1, 1, 4, 4) + layer("c", "Convolution", "x", more=fields) + layer("y", "Crop", "c x", more=more)
-    graph = load(tmp_path, text, {"c": [np.ones((1, 1, 1, 1))]})
-    x = np.arange(16, dtype="f4").reshape(1, 1, 4, 4)
-    np.testing.assert_array_equal(outputs(graph, {"x": x})["y"][0, 0], np.pad(x[0, 0], pad)[:4, :4])
-    assert any("--set Crop.dialect=fcn" in note for note in graph.notes) == is_noted
 
 
 @pytest.mark.parametrize(

@@ -55,3 +55,11 @@ def test_of_several_pictures_the_user_chooses(tmp_path):
     assert_refused(tmp_path, "bad-preprocessing", ["`x`, `z`", "preprocess=true"], net, scale=2)
     graph = load(tmp_path, net, scale=2, set="z.preprocess=true")
     np.testing.assert_allclose(outputs(graph, {"x": PIXELS, "z": PIXELS})["y"], 3 * PIXELS, rtol=1e-6)
+
+
+@pytest.mark.parametrize("choice", ["z.preprocess=yes", "z.preprocess=True", "x.preprocess=false"])
+def test_any_spelling_of_a_truth_value_chooses(tmp_path, choice):
+    net = source(*PIXELS.shape) + source(*PIXELS.shape, name="z") + layer("y", "Eltwise", "x z")
+    graph = load(tmp_path, net, scale=2, set=choice)
+    np.testing.assert_allclose(outputs(graph, {"x": 0 * PIXELS, "z": PIXELS})["y"], 2 * PIXELS, rtol=1e-6)
+    assert_refused(tmp_path, "bad-setting", ["maybe"], net, scale=2, set="z.preprocess=maybe")

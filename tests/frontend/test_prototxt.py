@@ -2,11 +2,12 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from caffe_parser import limits
 from tests.caffemodel import caffemodel
-from tests.nets import TINY, TINY_NET, assert_is_tiny, assert_refused, layer, refusal, source
+from tests.nets import TINY, TINY_NET, assert_is_tiny, assert_refused, layer, load, outputs, refusal, source
 
 INPUT_LAYER = re.search(r"layer \{.*?\n\}\n", TINY_NET, re.DOTALL)[0]
 STRANGER = layer("odd", "Wobble", "score", more="wobble_param { rate: 2 inner { a: [1, 2] } }")
@@ -29,6 +30,13 @@ SAME_NET = {
     "bom and crlf": b"\xef\xbb\xbf" + TINY_NET.replace("\n", "\r\n").encode(),
     "old mac line ends": ("# a comment\n" + TINY_NET).replace("\n", "\r"),
     "gbk comment": "# 卷积层 {\n".encode("gbk") + TINY_NET.encode(),
+    "utf-16 from powershell": TINY_NET.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16, big end first": b"\xfe\xff" + TINY_NET.encode("utf-16-be"),
+    "gbk name": edited('"pool1" type', '"池化" type').encode("gbk"),
+    "input named twice": 'input: "data"\n' + TINY_NET,
+    "blob with no name": TINY_NET.replace('top: "pool1"', 'top: ""').replace('bottom: "pool1"', 'bottom: ""'),
+    "windows path": edited(INPUT_LAYER, TRAINING_DATA.replace("val_lmdb", r"D:\data\users\val")) + LOSSES,
+    "old training fields": edited('top: "conv1"', 'top: "conv1" blobs_lr: 1 blobs_lr: 2 weight_decay: 1'),
     "one line": TINY_NET.replace("\n", " "),
     "spaces from a web page": TINY_NET.replace("  ", "\u00a0\u3000"),
     "angle brackets": TINY_NET.replace(" {", ": <").replace("}", ">"),
@@ -64,7 +72,13 @@ def test_input_shape_stands_in_for_an_unknown_data_layer(tmp_path):
 @pytest.mark.parametrize("rule", ["phase: TRAIN", 'stage: "val"'])
 def test_input_shape_brings_back_a_data_layer_that_rules_remove(tmp_path, rule):
     net = edited(INPUT_LAYER, TRAINING_DATA.replace("phase: TEST", rule)) + LOSSES
-    assert_refused(tmp_path, "unknown-blob", ["`data`", "--input-shape", "--stage"], net, TINY.weights())
+    assert_refused(
+        tmp_path,
+        "unknown-blob",
+        ["`data`", "--input-shape", *["--stage", "`val`"] * ("val" in rule)],
+        net,
+        TINY.weights(),
+    )
     assert_is_tiny(tmp_path, net, input_shape="data:1,3,8,8")
 
 
@@ -78,6 +92,43 @@ def test_transform_param_is_offered_and_not_applied(tmp_path):
     assert list(graph.inputs) == ["data"]
     assert "`loss`, `top1`" in graph.notes[0]
     assert "--mean 104,117,123 --scale 0.5" in graph.notes[1]
+    assert "`transform_param.a_forks_jitter`" in graph.notes[2]
+
+
+def test_an_input_layer_may_stand_above_old_layers(tmp_path):
+    graph = load(tmp_path, source(1, 2) + 'layers { name: "y" type: ABSVAL bottom: "x" top: "y" }')
+    assert outputs(graph, {"x": np.float32([[-1, 2]])})["y"].tolist() == [[1, 2]]
+
+
+def test_a_name_in_gbk_finds_its_weights(tmp_path):
+    net = (source(1, 1) + layer("全连", "PReLU", "x", "y")).encode("gbk")
+    weights = caffemodel({"abcd": [[3]]}).replace(b"abcd", "全连".encode("gbk"))
+    assert outputs(load(tmp_path, net, weights), {"x": np.float32([[-1]])})["y"] == -3
+
+
+def test_a_blob_can_be_taken_before_a_later_layer_changes_it(tmp_path):
+    net = source(1, 2) + layer("fc", "Power", "x") + layer("relu", "ReLU", "fc", "fc")
+    found = outputs(load(tmp_path, net, outputs="fc@fc,fc"), {"x": np.float32([[-1, 2]])})
+    assert {name: y.tolist() for name, y in found.items()} == {"fc@fc": [[-1, 2]], "fc": [[0, 2]]}
+    assert_refused(tmp_path, "unknown-blob", ["fc@fc"], net, outputs="fc@fx")
+
+
+@pytest.mark.parametrize(
+    ("kind", "more"),
+    [("Flatten", ""), ("Concat", ""), ("Slice", ""), ("Reshape", "reshape_param { shape { dim: [0, -1] } }")],
+)
+def test_a_top_that_is_its_bottoms_memory_passes_a_change_in_place_back(tmp_path, kind, more):
+    """As Caffe 1.0 does: `late` reads `a` after the ReLU has rewritten it through `b`."""
+    net = source(1, 2) + layer("a", "Power", "x") + layer("b", kind, "a", more=more) + layer("relu", "ReLU", "b", "b")
+    graph = load(tmp_path, net + layer("late", "Power", "a"))
+    assert outputs(graph, {"x": np.float32([[-1, 2]])})["late"].tolist() == [[0, 2]]
+
+
+def test_a_depthwise_convolutions_weights_show_its_missing_group(tmp_path):
+    fields = "convolution_param { num_output: 2 kernel_size: 1 bias_term: false }"
+    net = source(1, 2, 1, 1) + layer("y", "DepthwiseConvolution", "x", more=fields)
+    graph = load(tmp_path, net, {"y": [np.reshape([2, 3], (2, 1, 1, 1))]})
+    assert outputs(graph, {"x": np.ones((1, 2, 1, 1), "f4")})["y"].ravel().tolist() == [2, 3]
 
 
 @pytest.mark.parametrize(
@@ -95,8 +146,12 @@ BROKEN = {
     "the weights": (caffemodel(TINY.weights()), "not-a-prototxt", ["binary", "comes first"]),
     "a solver": ('net: "train.prototxt"\nbase_lr: 0.01\n', "not-a-prototxt", ["solver"]),
     "a web page": ("\n<!DOCTYPE html><html>", "not-a-prototxt", ["HTML"]),
-    "utf-16": (TINY_NET.encode("utf-16"), "not-a-prototxt", ["UTF-16", "UTF-8"]),
-    "gbk name": (edited('"pool1" type', '"池化" type').encode("gbk"), "invalid-layer", ["UTF-8", ":15"]),
+    "utf-16 with no mark": (TINY_NET.encode("utf-16-le"), "not-a-prototxt", ["UTF-16"]),
+    "look-alike letter": (edited('"Pooling"', '"P\u043eoling"'), "unknown-layer", ["cyrillic", "`Pooling`"]),
+    "unclosed string": (edited('"pool1" type', '"pool1 type'), "syntax", [":15", "quote"]),
+    "unquoted type": (edited('"Pooling"', "Pooling"), "invalid-value", ['"Pooling"']),
+    "quantized": (edited("stride: 2 }", "stride: 2 } quantization_param { bits: 8 }"), "unknown-field", ["quantized"]),
+    "two bottoms": (TINY_NET + layer("odd", "Wobble", "score pool1"), "unknown-layer", ["--outputs score,pool1"]),
     "no colon": (edited("stride: 2", "stride 2"), "syntax", [":16", "`:`", "pool1"]),
     "chinese colon": (edited("stride: 2", "stride\uff1a2"), "syntax", [":16"]),
     "curly quotes": (edited('"pool1" type', "\u201cpool1\u201d type"), "syntax", [":15"]),

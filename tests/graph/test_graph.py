@@ -1,28 +1,30 @@
 import numpy as np
 import pytest
 
-import caffe_parser.ops  # noqa: F401
-from caffe_parser.graph import ComputeGraph, Tensor, TensorDesc
-from caffe_parser.graph.invariants import violations
+from caffe_parser.diagnostics import Place
+from caffe_parser.graph import INT, ComputeGraph, GraphBuilder, Tensor, TensorDesc, Value
+from caffe_parser.ops import OPS
+from tests.invariants import violations
 from tests.nets import layer, load, source
 
 
 @pytest.fixture
 def graph():
-    graph = ComputeGraph()
-    x = graph.add_input("x", ("N", 4))
-    graph.outputs["y"] = graph.add("Tanh", "a", [graph.add("LeakyRelu", "a", [x]).output]).output
+    graph = ComputeGraph("net", OPS)
+    x = graph.add_input("x", ("N", 4), Place())
+    for op_type in ("LeakyRelu", "Tanh"):
+        x = graph.outputs["y"] = graph.add(OPS[op_type], "a", {"x": x}, {}, Place()).output
     return graph
 
 
 def test_reshape_has_ges_attributes_and_a_const_at_the_front(tmp_path):
     net = source(2, 6) + layer("y", "Reshape", "x", more="reshape_param { shape { dim: [0, 2, -1] } }")
     const, _, reshape = load(tmp_path, net).nodes
-    assert reshape.desc.attrs == {"axis": 0, "num_axes": -1, "shape": (0, 2, -1)}
-    assert list(reshape.desc.inputs.items())[1] == ("shape", TensorDesc((3,), "int64", "NCHW"))
+    assert reshape.attrs == {"axis": 0, "num_axes": -1, "shape": (0, 2, -1)}
+    assert reshape.inputs["shape"].desc == TensorDesc((3,), INT)
     assert reshape.inputs["shape"].producer is const
     assert const.output.constant.numpy().tolist() == [0, 2, -1]
-    assert reshape.desc.outputs["y"].shape == (2, 2, 3)
+    assert reshape.outputs["y"].shape == (2, 2, 3)
 
 
 def test_names_are_unique_and_defaults_filled(graph):
@@ -35,7 +37,11 @@ def test_names_are_unique_and_defaults_filled(graph):
     [
         ("LeakyRelu", 1, {"negative_slop": 1}, "did you mean `negative_slope`"),
         ("LeakyRelu", 1, {"negative_slope": "1"}, "takes float"),
-        ("Permute", 1, {"order": [0.5]}, "takes tuple"),
+        ("Permute", 1, {"order": [0.5]}, "takes int"),
+        ("Permute", 1, {"order": [0, 0]}, "each axis at most once"),
+        ("SoftmaxV2", 1, {"axes": [0, 1]}, "exactly one axis"),
+        ("SoftmaxV2", 1, {"axes": [2]}, "an axis from -2 to 1"),
+        ("Eltwise", 2, {"N": 2, "mode": "min"}, '"prod" or "sum" or "max"'),
         ("Permute", 1, {}, "needs its attribute `order`"),
         ("PRelu", 1, {}, "needs its input `weight`"),
         ("Tanh", 2, {}, "has 1 inputs"),
@@ -43,8 +49,9 @@ def test_names_are_unique_and_defaults_filled(graph):
     ],
 )
 def test_a_node_is_checked_against_its_definition(graph, op_type, count, attrs, message):
+    builder = GraphBuilder(graph, "b", Place())
     with pytest.raises(TypeError, match=message):
-        graph.add(op_type, "b", [graph.inputs["x"]] * count, **attrs)
+        builder.add(op_type, *[Value(builder, graph.inputs["x"])] * count, **attrs)
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from caffe_parser.graph.invariants import violations
 from caffe_parser.passes import optimized
+from tests.invariants import violations
 from tests.nets import layer, load, outputs, source
 
 FILLERS = 'weight_filler { type: "gaussian" } bias_filler { type: "gaussian" }'

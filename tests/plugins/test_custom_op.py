@@ -92,7 +92,25 @@ def test_an_assumed_shape_is_announced_and_can_be_set(net):
 def test_a_later_mismatch_recalls_the_assumption(net):
     after = 'layer { name: "r" type: "Reshape" bottom: "y" top: "z" reshape_param { shape { dim: 5 } } }'
     (problem,) = check_net(net(after=after), custom_op="Own").problems
-    assert "--set LAYER.shape" in problem.notes[-1]
+    assert "--set own.shape" in problem.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "is_refused"),
+    [
+        ("Pooling", "pooling_param { kernel_size: 2 stride: 2 }", True),
+        ("Reshape", "reshape_param { shape { dim: [0, -1] } }", True),
+        ("Slice", 'top: "w"', True),
+        ("Pooling", "pooling_param { global_pooling: true }", False),
+        ("Softmax", "", False),
+    ],
+)
+def test_an_assumed_shape_may_not_decide_a_later_layer(net, kind, fields, is_refused):
+    after = RELU + f'layer {{ name: "late" type: "{kind}" bottom: "z" top: "v" {fields} }}'
+    options = {"custom_op": "Own", "input_shape": "data:1,2,5,5"}
+    found = [(p.code, p.place.layer, "own.shape=" in p.help) for p in check_net(net(after=after), **options).problems]
+    assert found == [("bad-setting", "late", True)] * is_refused
+    assert check_net(net(after=after), set="own.shape=1,2,10,10", **options).problems == []
 
 
 @pytest.mark.parametrize("shape", ["1,0", "1;2", "1.5"])

@@ -1,4 +1,4 @@
-"""--proto."""
+"""How a plugin reads its fields, with --proto and without."""
 
 import numpy as np
 import pytest
@@ -67,21 +67,35 @@ def test_a_forks_field_on_a_stock_layer_is_still_an_error(net, own):
     assert (problem.code, problem.place.field) == ("unknown-field", "relu_param.gain")
 
 
-def test_so_it_is_where_a_plugin_borrows_a_built_in_parser(net, own, write):
-    code = "from caffe_parser import parses\nfrom caffe_parser.frontend.registry import PARSERS\n"
-    plugin = write("alias.py", code + "parses('Own')(PARSERS.get('ReLU').parse)")
-    (problem,) = check_net(net(fields="relu_param { gain: 3 }"), **own | {"plugin": plugin}).problems
-    assert problem.code == "unknown-field"
-
-
 def test_a_field_that_the_fork_lacks(net, own):
     (problem,) = check_net(net(fields="own_param { gian: 3 }"), **own).problems
     assert (problem.code, problem.place.field, problem.place.line) == ("unknown-field", "own_param.gian", 2)
 
 
-def test_without_the_schema_the_error_asks_for_it(net, own):
-    (problem,) = check_net(net(fields="own_param { gain: 3 }"), plugin=own["plugin"]).problems
-    assert "--proto" in problem.help
+def test_without_a_schema_fields_are_read_as_written(net, own):
+    assert gain(net(fields="own_param { gain: 3 }"), plugin=own["plugin"]) == 3
+    (problem,) = check_net(net(fields="own_param { }"), plugin=own["plugin"]).problems
+    assert (problem.code, problem.place.line) == ("plugin-fault", 5)
+    assert "--proto" in problem.message
+
+
+def test_declared_fields_have_defaults_and_types(net, write):
+    plugin = write("own.py", PLUGIN.replace('"Own"', '"Own", fields={"own_param": {"gain": 2.5}}'))
+    assert gain(net(), plugin=plugin) == 2.5
+    (problem,) = check_net(net(fields="own_param { gain: much }"), plugin=plugin).problems
+    assert problem.code == "invalid-value"
+
+
+@pytest.mark.parametrize("fields", ["own_param { gain: 3 shift: 1 }", "own_param { gain: 3 } relu_param { gain: 1 }"])
+def test_a_written_field_that_the_plugin_did_not_read_is_an_error(net, own, fields):
+    (problem,) = check_net(net(fields=fields), plugin=own["plugin"]).problems
+    assert (problem.code, problem.place.line) == ("unread-field", 2)
+
+
+def test_a_plugin_for_a_forks_type_gets_that_forks_defaults(net, write):
+    code = "import caffe_parser\n"
+    code += "caffe_parser.parses('Upsample')(lambda layer, op: op.bottom * layer.upsample_param.pad_out_h + 4)"
+    assert gain(net("Upsample"), plugin=write("own.py", code)) == 4
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +14,23 @@ from click.testing import CliRunner
 import caffe_parser
 from caffe_parser import ConversionError
 from caffe_parser.cli import cli
+from caffe_parser.plugins.decorators import REGISTERED
 from tests.runtime import run_onnx
+from tests.targets.air import ge_file
+from tests.targets.air.ge_meanings import run_air
 
 ROOT = Path(__file__).parents[2]
 X = np.linspace(-2, 3, 6, dtype=np.float32).reshape(1, 2, 3)
+DATACLASS = """
+    from __future__ import annotations
+    from dataclasses import dataclass
+    from typing import ClassVar
+
+    @dataclass
+    class Setting:
+        known: ClassVar[list[int]] = []
+        factor: int
+"""
 
 
 def scaling(factor, layer_type="Own", flags=""):
@@ -52,7 +66,7 @@ def test_the_example_converts(tmp_path):
 
 
 def test_the_manuals_python_layer_converts(write, net):
-    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "own-layers.md").read_text("utf-8"), re.DOTALL)[1]
+    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "own-layers.md").read_text("utf-8"), re.DOTALL)[-1]
     layer = net("Python", 'python_param { module: "waves" layer: "SineLayer" param_str: "2.5" }')
     graph = caffe_parser.load(layer, plugin=write("waves.py", code))
     for options in ({}, {"opset": 7}, {"fp16": True}):
@@ -87,6 +101,44 @@ def test_neighbours_with_one_name_stay_apart(write, net):
         plugin = write(f"{factor}/own.py", "\n        from numbers_of_mine import FACTOR" + scaling("FACTOR"))
         assert_scales(caffe_parser.load(net(), plugin=plugin), factor)
     assert sys.path == path
+
+
+def test_a_plugin_runs_as_any_module_but_leaves_nothing_loaded(write, net):
+    write("kit/__init__.py", "from . import numbers\nfrom .numbers import Setting")
+    write("kit/numbers.py", DATACLASS)
+    plugin = write("own.py", "\n        import kit.numbers" + scaling("kit.Setting(2).factor"))
+    assert_scales(caffe_parser.load(net(), plugin=plugin), 2)
+    assert not {"kit", "kit.numbers", "own"} & set(sys.modules)
+
+
+def test_a_decorator_outside_a_plugin_holds_for_the_process_and_can_be_run_again(write, net):
+    try:
+        for factor in (2, 3):
+            exec(textwrap.dedent(scaling(factor)), {})
+            assert_scales(caffe_parser.load(net()), factor)
+        assert_scales(caffe_parser.load(net(), plugin=write("own.py", scaling(4))), 4)
+        assert_scales(caffe_parser.load(net()), 3)
+    finally:
+        REGISTERED.clear()
+
+
+def test_a_layer_in_numpy_converts_at_any_size_verifies_and_gives_air(write, net, tmp_path):
+    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "own-layers.md").read_text("utf-8"), re.DOTALL)[0]
+    prototxt = net("Squash", "squash_param { edge: 1 gain: 2.5 }")
+    options = {"plugin": write("squash.py", code), "input_shape": "data:N,3,H,W"}
+    assert caffe_parser.convert(prototxt, None, tmp_path / "net.onnx", verify=True, **options).verification.passed
+    summary = caffe_parser.convert(prototxt, None, tmp_path / "net.air", **options)
+    x = np.random.default_rng(0).normal(size=(2, 3, 5, 6)).astype("f4")
+    expected = 2.5 * x[:, :, 1:-1, 1:-1] / (1 + np.linalg.norm(x[:, :, 1:-1, 1:-1], axis=1, keepdims=True))
+    air = run_air(ge_file.read(tmp_path / "net.air"), summary, {"data": x})
+    for found in (run_onnx(tmp_path / "net.onnx", {"data": x}), air):
+        np.testing.assert_allclose(found["y"], expected, atol=1e-5)
+
+
+def test_a_mistake_is_reported_once_however_many_layers_meet_it(write, net):
+    plugin = write("own.py", "import caffe_parser\ncaffe_parser.parses('Own')(lambda layer, op: op.botom)")
+    problem = refusal(net(after='layer { name: "b" type: "Own" bottom: "data" top: "z" }'), plugin=plugin)
+    assert (problem.code, problem.place.line) == ("plugin-fault", 2)
 
 
 def test_a_module_registers_each_time_through_what_it_imports(write, net, monkeypatch, tmp_path):

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from caffe_parser.kernels.registry import KERNELS
+from caffe_parser.ops import OPS
 from caffe_parser.verify import verify_model
 from tests.verify.nets import CLASSIFIER, Net, as_foreign, blamed, conv, data, detector, edit, layer, rename, seeded
 
@@ -99,7 +99,7 @@ FOLDED = {
 def test_kernel_that_folded_a_constant_is_damaged(op, fp16, tmp_path, monkeypatch):
     net, name, damaged = FOLDED[op]
     assert net.verify(net.convert(tmp_path, fp16=fp16)).passed
-    monkeypatch.setitem(KERNELS.built_in, op, partial(damaged, KERNELS.built_in[op]))
+    monkeypatch.setattr(OPS[op], "kernel", partial(damaged, OPS[op].kernel))
     assert blamed(net.verify(net.convert(tmp_path, fp16=fp16))) == name
 
 

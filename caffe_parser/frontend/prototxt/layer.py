@@ -1,36 +1,71 @@
-"""A layer in today's form, with the entry that it came from."""
+"""A layer in today's form, with the place of each of its fields."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
-from caffe_parser._generated.caffe_pb2 import LayerParameter
 from caffe_parser.diagnostics import Diagnostic, LayerError, Place
-from caffe_parser.frontend.prototxt.source import Entry, Fault, Span
+from caffe_parser.frontend.prototxt.checks import faults
+from caffe_parser.frontend.prototxt.message import Message
+from caffe_parser.frontend.prototxt.schema import LAYER, Schema
+from caffe_parser.frontend.prototxt.source import Block, Fault, Source, Span, span_of
+
+
+class BlobSpec(NamedTuple):
+    """What a layer's `param` says of one blob."""
+
+    name: str = ""  # under which it is shared
+    is_permissive: bool = False
+    is_frozen: bool = False
 
 
 @dataclass(eq=False)
 class Layer:
-    param: LayerParameter
-    entry: Entry
-    faults: list[Fault] = field(default_factory=list)
+    source: Source
+    span: Span
+    block: Block
+    written_name: str = ""
+    type: str = ""
+    bottom: list[str] = field(default_factory=list)
+    top: list[str] = field(default_factory=list)
+    specs: list[BlobSpec] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)  # those that no schema can mend
     notes: list[str] = field(default_factory=list)  # shown with its errors
+    _misfits: dict[int, list[Fault]] = field(default_factory=dict)
 
     @cached_property
     def name(self) -> str:
         """What to call it: Caffe lets a layer go without a name."""
-        return self.param.name or next(iter(self.param.top), "") or self.param.type
+        return self.written_name or next(iter(self.top), "") or self.type
+
+    @cached_property
+    def kind(self) -> str:
+        """The name that its parser is registered under: its type or, for a Python layer, `Python:module.Class`."""
+        if self.type != "Python" or any(fault.code == "invalid-value" for fault in self.misfits(LAYER)):
+            return self.type
+        python = self.message().python_param
+        return f"Python:{python.module}.{python.layer}"
 
     @cached_property
     def place(self) -> Place:
-        source = self.entry.source
-        return Place(source.file, source.line(self.entry.span[0]), self.name, self.param.type)
+        return Place(self.source.file, self.source.line(self.span[0]), self.name, self.type)
 
-    def place_of(self, path: str, span: Span | None = None) -> Place:
-        place = self.entry.source.place(span or self.entry.span_of(path or "type"))
-        return replace(place, layer=self.name, layer_type=self.param.type, field=path)
+    def message(self, schema: Schema = LAYER, read: set[str] | None = None) -> Any:
+        """The layer as a parser sees it. The paths that the parser reads are added to `read`."""
+        message = Message(self.block, schema, "", read)
+        vars(message).update(name=self.written_name, type=self.type, bottom=list(self.bottom), top=list(self.top))
+        return message
 
-    def diagnostic(self, problem: Fault | LayerError, *notes: str) -> Diagnostic:
-        if isinstance(problem, Fault):
-            place = self.place_of(problem.field, problem.span)
-            return Diagnostic(problem.code, problem.message, place, problem.help)
-        return problem.at(self.place_of(problem.field), [*self.notes, *notes])
+    def misfits(self, schema: Schema) -> list[Fault]:
+        """What in its text the schema cannot hold."""
+        if id(schema) not in self._misfits:
+            self._misfits[id(schema)] = list(faults(self.block, schema))
+        return self._misfits[id(schema)]
+
+    def diagnostic(self, error: LayerError, *notes: str) -> Diagnostic:
+        is_in_text = isinstance(error, Fault)
+        span = error.span if isinstance(error, Fault) else span_of(self.block, error.field or "type", self.span)
+        place = replace(self.source.place(span), layer=self.name, layer_type=self.type, field=error.field)
+        return error.at(place, () if is_in_text else (*self.notes, *notes))

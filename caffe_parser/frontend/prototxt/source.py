@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from google.protobuf.message import Message
-
-from caffe_parser.diagnostics import Diagnostic, Place
+from caffe_parser.diagnostics import LayerError, Place
 
 Span = tuple[int, int]
 
@@ -31,33 +29,29 @@ class Source:
         return Place(self.file, self.line(start), text=before + after, column=len(before), width=end - start)
 
 
-@dataclass(frozen=True)
-class Fault:
-    code: str
-    message: str
-    field: str
-    span: Span
-    help: str
-    value: str = ""  # the text of a value that could not be read
+class Item(NamedTuple):
+    """One value of a field as it is written: its text, or the fields within its braces."""
+
+    value: str | Block
+    start: int  # of the field's name
+    end: int
 
 
-@dataclass(eq=False)
-class Entry:
-    """One layer as it is written, or the net's own fields. `spans` has the first place of each field."""
+Block = dict[str, list[Item]]
 
-    source: Source
-    message: Message
-    span: Span
-    spans: dict[str, Span] = field(default_factory=dict)
-    faults: list[Fault] = field(default_factory=list)
-    values: int = 0  # how many were read, known or not
 
-    def span_of(self, path: str) -> Span:
-        """Where the field is or, if it is not written, the nearest message around it."""
-        while path and path not in self.spans:
-            path = path.rpartition(".")[0]
-        return self.spans.get(path, self.span)
+def span_of(block: Block, path: str, otherwise: Span) -> Span:
+    """Where a field is first written or, if it is not, the nearest message around it."""
+    name, _, rest = path.partition(".")
+    if not block.get(name):
+        return otherwise
+    value, start, end = block[name][0]
+    return span_of(value, rest, (start, end)) if isinstance(value, dict) else (start, end)
 
-    def diagnostic(self, fault: Fault) -> Diagnostic:
-        place = replace(self.source.place(fault.span), field=fault.field)
-        return Diagnostic(fault.code, fault.message, place, fault.help)
+
+class Fault(LayerError):
+    """What is wrong with a piece of the text."""
+
+    def __init__(self, code: str, message: str, field: str, span: Span, help: str) -> None:
+        super().__init__(message, field=field[:400], help=help, code=code)
+        self.span = span

@@ -2,57 +2,91 @@
 
 import math
 import re
+import struct
+from functools import lru_cache
 from typing import Any
 
 from google.protobuf import text_encoding, text_format
-from google.protobuf.descriptor import FieldDescriptor
 
-from caffe_parser import limits
+from caffe_parser.frontend.prototxt.schema import Field
 
 _FLOAT_MAX = 3.4028234663852886e38
-_QUOTED = re.compile(r"""(["'])(.*)\1""", re.DOTALL)
-_INTEGERS = {  # whether signed, and whether long
-    FieldDescriptor.CPPTYPE_INT32: (True, False),
-    FieldDescriptor.CPPTYPE_INT64: (True, True),
-    FieldDescriptor.CPPTYPE_UINT32: (False, False),
-    FieldDescriptor.CPPTYPE_UINT64: (False, True),
-}
+_RANGES = {"int32": (-(2**31), 2**31), "uint32": (0, 2**32), "int64": (-(2**63), 2**63), "int": (-(2**31), 2**32)}
+_ESCAPE = re.compile(
+    r"""\\([0-3][0-7]{2}|[0-7]{1,2}(?![0-7])|x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|[abfnrtv\\?'"])"""
+)
 
 
-def read_value(field: FieldDescriptor, tokens: list[str]) -> Any:
-    """The value of `field`. Only a string comes as several tokens. ValueError says what was needed."""
-    kind, token = field.cpp_type, tokens[0]
+@lru_cache(4096)
+def read_value(field: Field, text: str) -> Any:
+    """The value of `field`. ValueError says what it takes."""
     try:
-        if kind == field.CPPTYPE_STRING:
-            text = "".join(map(_unquoted, tokens))
-            if len(text) > limits.NAME_BYTES and field.name != "param_str":
+        if field.kind == "str":
+            return read_string(text)
+        if field.kind in _RANGES:
+            low, high = _RANGES[field.kind]
+            if not low <= (whole := text_format.ParseInteger(text, is_signed=True, is_long=True)) < high:
                 raise ValueError
-            return text.encode() if field.type == field.TYPE_BYTES else text
-        if kind in _INTEGERS:
-            return text_format.ParseInteger(token, *_INTEGERS[kind])
-        if kind == field.CPPTYPE_BOOL:
-            return text_format.ParseBool(token)
-        if kind == field.CPPTYPE_ENUM:
-            return text_format.ParseEnum(field, token)
-        if math.isnan(number := text_format.ParseFloat(token)):
+            return whole
+        if field.kind == "bool":
+            return text_format.ParseBool(text)
+        if field.kind == "enum":
+            return field.choices[field.choices.index(text if text.isidentifier() else int(text, 0))]
+        if field.kind == "message" or math.isnan(number := text_format.ParseFloat(text)):
             raise ValueError
-        return min(max(number, -_FLOAT_MAX), _FLOAT_MAX)
+        number = min(max(number, -_FLOAT_MAX), _FLOAT_MAX)
+        return as_float32(number) if field.kind == "float" else number
     except ValueError:
-        raise ValueError(_wanted(field)) from None
+        raise ValueError(wanted(field)) from None
 
 
-def _unquoted(token: str) -> str:
-    if not (match := _QUOTED.fullmatch(token)):
+def as_float32(number: float) -> float:
+    return float(struct.unpack("f", struct.pack("f", number))[0])
+
+
+def read_string(text: str) -> str:
+    """Bytes that are not UTF-8, as in a name in GBK, are spelled out. The weights' names are read alike."""
+    if text[0] not in "\"'":
         raise ValueError
-    return text_encoding.CUnescape(match[2]).decode(errors="replace") if "\\" in token else match[2]
+    parts = [part[1:-1] for part in text.split("\n")]
+    # Backslashes that are no escapes are a Windows path, which Caffe refuses but which can only mean itself.
+    if "\\" in text and not any("\\" in _ESCAPE.sub("", part) for part in parts):
+        return b"".join(map(_unescaped, parts)).decode(errors="backslashreplace")
+    return "".join(parts)
 
 
-def _wanted(field: FieldDescriptor) -> str:
-    if field.enum_type:
-        return "one of " + ", ".join(value.name for value in field.enum_type.values)
-    if field.cpp_type in _INTEGERS:
-        return "a whole number" + ("" if _INTEGERS[field.cpp_type][0] else " that is not negative")
-    return {
-        field.CPPTYPE_STRING: f'text in straight quotes, "like this", of at most {limits.NAME_BYTES} characters',
-        field.CPPTYPE_BOOL: "true or false",
-    }.get(field.cpp_type, "a number")
+def _unescaped(text: str) -> bytes:
+    pieces = _ESCAPE.split(text)  # plain text and escapes, in turn
+    return b"".join(
+        piece.encode()
+        if index % 2 == 0 or piece == "?"
+        else chr(int(piece[1:], 16)).encode(errors="surrogatepass")
+        if piece[0] in "uU"
+        else text_encoding.CUnescape(f"\\{piece}")
+        for index, piece in enumerate(pieces)
+    )
+
+
+def inferred(text: str) -> Any:
+    """A value that no schema declares, by how it is written. An enum's is its name."""
+    if text[0] in "\"'":
+        return read_string(text)
+    if text.isidentifier() and text.lower() not in ("inf", "infinity", "nan"):
+        return {"true": True, "True": True, "false": False, "False": False}.get(text, text)
+    try:
+        return text_format.ParseInteger(text, is_signed=True, is_long=True)
+    except ValueError:
+        try:
+            return text_format.ParseFloat(text)
+        except ValueError:
+            raise ValueError("a number, a name, or text in straight quotes") from None
+
+
+def wanted(field: Field) -> str:
+    """What a field takes, in words."""
+    if field.choices:
+        return "one of " + ", ".join(each.name for each in field.choices)
+    if field.kind in _RANGES:
+        return "a whole number" + (" that is not negative" if field.kind == "uint32" else "")
+    words = {"str": 'text in straight quotes, "like this"', "bool": "true or false", "message": "fields in braces"}
+    return words.get(field.kind, "a number")

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from caffe_parser.diagnostics import ConversionError, file_error
-from caffe_parser.frontend.impostors import HEAD_BYTES, impostor
 from caffe_parser.frontend.weights.caffemodel import read_caffemodel
 from caffe_parser.frontend.weights.stored import StoredBlob, StoredLayers, WeightsFile
+from caffe_parser.frontend.wrong_files import HEAD_BYTES, wrong_kind
 
 __all__ = ["StoredBlob", "StoredLayers", "read_weights"]
 
@@ -25,14 +25,14 @@ def read_weights(path: Path) -> StoredLayers:
     try:
         layers = read_caffemodel(weights)
     except ConversionError:
-        _refuse_impostor(head, path)
+        _refuse_wrong_kind(head, path)
         raise
     if not layers:
-        _refuse_impostor(head, path)
+        _refuse_wrong_kind(head, path)
     return layers
 
 
-def _refuse_impostor(head: bytes, path: Path) -> None:
+def _refuse_wrong_kind(head: bytes, path: Path) -> None:
     is_prototxt = _PROTOTXT.match(head) and b"\x12" not in head
-    if found := ("a prototxt", "the prototxt comes first, and then the weights") if is_prototxt else impostor(head):
+    if found := ("a prototxt", "the prototxt comes first, and then the weights") if is_prototxt else wrong_kind(head):
         raise file_error("not-weights", f"this is not a caffemodel but {found[0]}", path, found[1]) from None

@@ -77,7 +77,7 @@ class _Walk:
             if field.kind != wire.BYTES:
                 continue
             if field.number == schema.NAME_FIELD_NUMBER:
-                name = self._small(field.start, field.end).decode(errors="replace")
+                name = self._small(field.start, field.end).decode(errors="backslashreplace")  # as in a prototxt
             elif field.number == schema.BLOBS_FIELD_NUMBER:
                 blobs.append(self.blob(field.start, field.end))
                 if len(blobs) > limits.LAYER_BLOBS:

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import fields, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.api import load, save
 from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.graph import ComputeGraph
+from caffe_parser.options import Options, Stage
 from caffe_parser.output import check_target, writing
 from caffe_parser.output.scratch import descriptor_path, remove_abandoned, scratch_folder
 from caffe_parser.service.client import Event, Watcher
@@ -22,7 +23,11 @@ from caffe_parser.service.protocol.aipp import read_aipp
 from caffe_parser.service.protocol.failures import failure
 from caffe_parser.service.protocol.job_rules import FORMAT_NAMES, check_inputs, check_options
 from caffe_parser.summary import Summary
-from caffe_parser.targets.air.names import fit, input_names, op_names
+from caffe_parser.targets.air.names import fit
+from caffe_parser.targets.profiles import target_for
+from caffe_parser.targets.target import Target
+
+_STAGES: tuple[Stage, ...] = ("load", "save")
 
 
 def compile(
@@ -52,25 +57,25 @@ def compile(
     if not job.ascend.soc_version and len(offer.soc_versions) == 1:
         job.ascend.soc_version = offer.soc_versions[0]
     check_options(job, offer)
-    stages = {each.name: each.metadata["stage"] for each in fields(chosen)}
-    save_options = {name: value for name, value in given.items() if stages[name] == "save"}
-    if job.format == pb.FORMAT_ONNX:
+    name = f"model.{chosen.format}"
+    target = target_for(Path(name), chosen.target)
+    load_options, save_options = ({key: given.get(key) for key in Options.names(stage)} for stage in _STAGES)
+    if "opset" not in target.format.foreign_options:
         save_options["opset"] = _opset(chosen.opset, offer, is_given=given.get("opset") is not None)
 
-    graph = load(net, weights, **{name: value for name, value in given.items() if stages[name] == "load"})
+    graph = load(net, weights, **load_options)
     if offer.ascend:
         graph.name = fit(graph.name)  # converters name a net after its file, and the server refuses a `..`
-        job.ascend.input_shape.extend(_input_shapes(graph, chosen))
+        job.ascend.input_shape.extend(_input_shapes(graph, target, chosen))
         check_inputs(job.ascend)
     with (
-        writing(output, [*graph.sources, *chosen.files()]) as target,
-        _converted(graph, f"model.{chosen.format}", save_options, tell) as (converted, files),
+        writing(output, [*graph.sources, *chosen.files()]) as result_file,
+        _converted(graph, name, save_options, tell) as (converted, files),
     ):
         try:
-            result = client.compile(job, files, offer, target.file)
+            result = client.compile(job, files, offer, result_file.file)
         except ConversionError as error:
-            renamed = op_names(graph)[0] if job.format == pb.FORMAT_AIR else {}
-            places = {renamed.get(node, node.name): node.place for node in graph.nodes}
+            places = target.places(graph)
             raise ConversionError(*(with_layer(problem, places) for problem in error.diagnostics)) from None
     compiler = f"{offer.compiler} {offer.compiler_version}".strip()
     return replace(
@@ -129,12 +134,12 @@ def _opset(opset: int, offer: pb.Capabilities, *, is_given: bool) -> int:
     return nearest
 
 
-def _input_shapes(graph: ComputeGraph, options: CompileOptions) -> list[pb.InputShape]:
+def _input_shapes(graph: ComputeGraph, target: Target, options: CompileOptions) -> list[pb.InputShape]:
     """atc reads static shapes from the model, and wants the others on its command line."""
-    renamed = input_names(graph) if options.format == "air" else {}
+    renamed = target.input_names(graph)
     shapes = [
         pb.InputShape(
-            name=renamed.get(name, name),
+            name=renamed[name],
             dims=[size if isinstance(size, int) else -1 for size in value.shape],
         )
         for name, value in graph.inputs.items()

@@ -28,7 +28,7 @@ def with_layer(diagnostic: Diagnostic, places: Mapping[str, Place]) -> Diagnosti
 
 
 def _place_of(name: str, places: Mapping[str, Place]) -> Place | None:
-    """A back end calls the further nodes that it needs for one of ours `<name>/<suffix>`."""
+    """A target calls the further nodes that it needs for one of ours `<name>/<suffix>`."""
     while name and name not in places:
         name = name.rpartition("/")[0]
     return places.get(name)

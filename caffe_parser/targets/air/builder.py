@@ -3,24 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from caffe_parser.graph import Edge, Ints, Node, Shape, Tensor, TensorDesc
-from caffe_parser.graph.shape import product, replaced, static
-from caffe_parser.targets.air.messages import OPTIONAL_INPUTS
+from caffe_parser.graph import INT, ComputeGraph, Edge, Ints, Node, OpDefinition, Shape, Tensor, TensorDesc
+from caffe_parser.graph.formula import ARITHMETIC
+from caffe_parser.graph.shape import END, product, replaced, static
+from caffe_parser.graph.tensor import DType
+from caffe_parser.targets.air.messages import OPTIONAL_INPUTS, TypeCode
 from caffe_parser.targets.air.ports import PORTS, optional_ports, port_names
-from caffe_parser.targets.air.registry import known
+from caffe_parser.targets.air.refusals import known
+
+INT32 = np.dtype("int32")  # what our integers are in GE, whose ops mostly take no others
+Size = Edge | int  # a number, or a vector of one
+
+_SIZE_OPS = {"+": "Add", "-": "Sub", "*": "Mul", "//": "FloorDiv"}
 
 
 class AirBuilder:
     """Collects the GE ops for one node of ours, `source`. They are named afterwards."""
 
-    def __init__(self, source: Node) -> None:
-        self.source = source
+    def __init__(self, source: Node, graph: ComputeGraph) -> None:
+        self.source, self.budget = source, graph.budget
         self.nodes: list[Node] = []
 
     @property
@@ -33,13 +41,22 @@ class AirBuilder:
         return self.source.output.shape
 
     def op(
-        self, op_type: str, /, *inputs: Edge | None, out: Shape | None = None, out_type: str = "float32", **attrs: Any
+        self,
+        op_type: str,
+        /,
+        *inputs: Edge | None,
+        out: Shape | None = None,
+        out_type: DType | None = None,
+        **attrs: Any,
     ) -> Edge:
-        """An op with one output, which has the first input's shape unless `out` is given."""
-        if out is None:
-            assert inputs[0]
-            out = inputs[0].shape
-        return self.op_with_outputs(op_type, inputs, [TensorDesc(out, out_type)], **attrs)[0]
+        """An op with one output, which has the first input's shape and dtype unless others are given."""
+        assert inputs[0]
+        desc = TensorDesc(inputs[0].shape if out is None else out, inputs[0].dtype if out_type is None else out_type)
+        return self.op_with_outputs(op_type, inputs, [desc], **attrs)[0]
+
+    def result(self, op_type: str, /, *inputs: Edge | None, **attrs: Any) -> Edge:
+        """An op with one output, which is the source's."""
+        return self.op(op_type, *inputs, out=self.shape, out_type=held(self.source.output.dtype), **attrs)
 
     def op_with_outputs(
         self, op_type: str, inputs: Sequence[Edge | None], outputs: Sequence[TensorDesc], /, **attrs: Any
@@ -47,7 +64,8 @@ class AirBuilder:
         takes, gives = PORTS[op_type]
         if optional := optional_ports(takes):
             attrs[OPTIONAL_INPUTS] = optional
-        node = Node("", op_type, attrs, dict(zip_longest(port_names(takes, len(inputs)), inputs)), self.source.place)
+        ports = dict(zip_longest(port_names(takes, len(inputs)), inputs))
+        node = Node("", _definition(op_type), attrs, ports, self.source.place)
         for port, desc in zip(port_names(gives, len(outputs)), outputs, strict=True):
             node.outputs[port] = Edge(port, desc, node)
         self.nodes.append(node)
@@ -55,7 +73,38 @@ class AirBuilder:
 
     def const(self, values: Tensor | ArrayLike, dtype: DTypeLike = np.float32) -> Edge:
         tensor = values if isinstance(values, Tensor) else Tensor.of(values, dtype)
-        return self.op("Const", out=tensor.shape, out_type=tensor.dtype.name, value=tensor)
+        return self.op_with_outputs("Const", [], [TensorDesc(tensor.shape, tensor.dtype)], value=tensor)[0]
+
+    def ints(self, values: ArrayLike) -> Edge:
+        return self.const(values, INT32)
+
+    def cast(self, x: Edge, dtype: DType) -> Edge:
+        if x.dtype == dtype:
+            return x
+        if x.constant:
+            return self.const(x.constant.astype(dtype))
+        return self.op("Cast", x, out_type=dtype, dst_type=int(TypeCode[dtype.name.upper()]))
+
+    # Sizes
+
+    def size(self, x: Edge, axis: int) -> Size:
+        if isinstance(dim := x.shape[axis], int):
+            return dim
+        shape = self.op("Shape", x, out=(x.rank,), out_type=INT32, dtype=int(TypeCode.INT32))
+        return self.op("GatherV2", shape, self.ints([axis]), self.ints(0), out=(1,))
+
+    def arithmetic(self, left: Size, right: Size, sign: str) -> Any:
+        """A step of a size's formula."""
+        if isinstance(left, int) and isinstance(right, int):
+            return ARITHMETIC[sign](left, right)
+        return self.op(_SIZE_OPS[sign], self.vector([left]), self.vector([right]))
+
+    def vector(self, sizes: Sequence[Size]) -> Edge:
+        if len(numbers := [size for size in sizes if isinstance(size, int)]) == len(sizes):
+            return self.ints(np.clip(numbers, -END, END))
+        return self.concat([self.vector([size]) if isinstance(size, int) else size for size in sizes], 0, (len(sizes),))
+
+    # Layout
 
     def reshape(self, x: Edge, shape: Shape) -> Edge:
         """`x` with that shape, in which one size may be dynamic."""
@@ -73,7 +122,7 @@ class AirBuilder:
     def reshape_by(self, x: Edge, dims: Sequence[int], out: Shape, axis: int = 0, num_axes: int = -1) -> Edge:
         """Caffe's Reshape, where 0 copies a size. GE reads `dims` from the attribute or the input, as suits it."""
         operand = self.const(dims, np.int64)
-        return self.op("Reshape", x, operand, out=out, out_type=x.desc.dtype, shape=dims, axis=axis, num_axes=num_axes)
+        return self.op("Reshape", x, operand, out=out, shape=dims, axis=axis, num_axes=num_axes)
 
     def with_rank(self, x: Edge, rank: int) -> Edge:
         """`x` with trailing axes of size 1 added or dropped."""
@@ -91,25 +140,31 @@ class AirBuilder:
         return self.op("FlattenV2", x, out=(*x.shape[:axis], product(x.shape[axis:])), axis=axis, end_axis=x.rank - 1)
 
     def permute(self, x: Edge, *order: int) -> Edge:
-        return self.op("Permute", x, out=tuple(x.shape[axis] for axis in order), order=order)
+        out = tuple(x.shape[axis] for axis in order)
+        if x.rank <= 4 and x.dtype.kind == "f":  # all that Caffe's own op takes
+            return self.op("Permute", x, out=out, order=order)
+        return self.op("Transpose", x, self.ints(order), out=out)
 
     def split(self, x: Edge, axis: int, sizes: Ints) -> list[Edge]:
         if len(sizes) == 1:
             return [x]
-        parts = [TensorDesc(replaced(x.shape, axis, size)) for size in sizes]
+        parts = [TensorDesc(replaced(x.shape, axis, size), x.dtype) for size in sizes]
         return self.op_with_outputs("SplitVD", [x], parts, size_splits=sizes, split_dim=axis, num_split=len(sizes))
 
     def concat(self, parts: Sequence[Edge], axis: int, out: Shape) -> Edge:
         return self.op("ConcatD", *parts, out=out, concat_dim=axis, N=len(parts)) if len(parts) > 1 else parts[0]
 
-    def eltwise(self, mode: int, *operands: Edge) -> Edge:
-        return self.op("Eltwise", *operands, N=len(operands), mode=mode)
+    # Arithmetic
 
     def power(self, x: Edge, power: float = 1.0, scale: float = 1.0, shift: float = 0.0) -> Edge:
         return self.op("Power", x, power=power, scale=scale, shift=shift)
 
-    def scale(self, x: Edge, factor: Edge, axis: int) -> Edge:
-        return self.op("Scale", x, factor, axis=axis, num_axes=factor.rank, scale_from_blob=False)
 
-    def bias(self, x: Edge, term: Edge, axis: int) -> Edge:
-        return self.op("Bias", x, term, axis=axis, num_axes=term.rank, bias_from_blob=False)
+def held(dtype: DType) -> DType:
+    """The dtype that GE has for one of ours."""
+    return INT32 if dtype == INT else dtype
+
+
+@cache
+def _definition(op_type: str) -> OpDefinition:
+    return OpDefinition(op_type)

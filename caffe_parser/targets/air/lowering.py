@@ -6,27 +6,29 @@ from collections import deque
 from collections.abc import Sequence
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, Place
-from caffe_parser.graph import ComputeGraph, Edge, Names, Node
+from caffe_parser.graph import BOOL, ComputeGraph, Edge, Names, Node, Registry
+from caffe_parser.graph.compute_graph import needed
+from caffe_parser.graph.formula import arguments
 from caffe_parser.graph.shape import show, static
-from caffe_parser.targets.air import mappers  # noqa: F401 - importing registers them
-from caffe_parser.targets.air.builder import AirBuilder
+from caffe_parser.targets.air.builder import INT32, AirBuilder
+from caffe_parser.targets.air.mappers import MAPPERS
+from caffe_parser.targets.air.mappers.table import CAFFE_AXES, MOST_AXES, most_axes
 from caffe_parser.targets.air.names import fit, op_names
-from caffe_parser.targets.air.registry import MAPPERS, at_most, refusal
+from caffe_parser.targets.air.refusals import at_most, refusal
 
-_AXES = 4
 _DETECTOR = "SSDDetectionOutput"
 
 
 def lower(graph: ComputeGraph) -> ComputeGraph:
     """A new graph. Its notes say where its inputs and outputs are not Caffe's."""
-    air = ComputeGraph(fit(graph.name))
+    air = ComputeGraph(fit(graph.name), Registry())
     names, air.node_names = op_names(graph)
     values: dict[Edge, Edge] = {}
     problems: dict[Place, Diagnostic] = {}  # one for a layer, however many nodes it has
     for node in graph.nodes:
-        g = AirBuilder(node)
+        g = AirBuilder(node, graph)
         try:
-            results = _mapped(g, [values[value] if value else None for value in node.inputs.values()])
+            results = _mapped(g, {port: x and values[x] for port, x in node.inputs.items()})
         except LayerError as error:
             problems.setdefault(node.place, error.at(node.place))
             results = list(node.outputs.values())  # their shapes let the later layers be checked
@@ -44,21 +46,25 @@ def lower(graph: ComputeGraph) -> ComputeGraph:
     if any(static(value.shape) is None for value in air.inputs.values()):
         air.notes.append("GE's Caffe ops need numbers: give atc a list of batch or image sizes for the dynamic ones")
     _add_outputs(air, {blob: values[value] for blob, value in graph.outputs.items()})
-    _drop_unread(air)
+    air.nodes = deque(needed(air.nodes, [*air.inputs.values(), *air.outputs.values()]))
     return air
 
 
-def _mapped(g: AirBuilder, inputs: Sequence[Edge | None]) -> Sequence[Edge]:
+def _mapped(g: AirBuilder, inputs: dict[str, Edge | None]) -> Sequence[Edge]:
     node = g.source
-    if node.type not in MAPPERS:
+    if (mapper := MAPPERS.find(node)) is None:
+        if node.type in MAPPERS:
+            at_most(MOST_AXES, "a blob's number of axes", most_axes(node))
+            at_most(CAFFE_AXES, "a blob's number of axes", most_axes(node))
         raise refusal(f"no op of GE is known to compute `{node.type}` as Caffe does")
-    if node.type != "Const":  # a constant is its reader's fault
-        ranks = [value.rank for value in (*node.operands, *node.outputs.values())]
-        at_most(_AXES, "a blob's number of axes", *ranks)
-    if any(value and value.producer.type == _DETECTOR for value in inputs):
+    if any(x and x.producer.type == _DETECTOR for x in inputs.values()):
         raise refusal("it reads detections, which GE lays out otherwise than Caffe")
-    results = MAPPERS[node.type](g, *inputs, **node.attrs)
-    return [results] if isinstance(results, Edge) else results
+    # Few of the ops that move values take truth values.
+    if moves_truths := node.op.kinds == "bif" and node.op.gives is None and node.output.dtype == BOOL:
+        inputs |= {port: g.cast(x, INT32) for port, x in inputs.items() if x and node.op.is_data(port)}
+    operands, attrs = arguments(inputs, node.attrs, g.size, g.arithmetic)
+    results = mapper(g, *operands, **attrs)
+    return [g.cast(y, BOOL) if moves_truths else y for y in ([results] if isinstance(results, Edge) else results)]
 
 
 def _adopt(air: ComputeGraph, nodes: Sequence[Node], name: str) -> None:
@@ -81,18 +87,10 @@ def _add_outputs(air: ComputeGraph, outputs: dict[str, Edge]) -> None:
             )
         # GE drops an output that is listed twice, and its older loaders forget which port an output is.
         if source.type in ("Data", "Const") or value in listed or value is not source.output:
-            g = AirBuilder(source)
+            g = AirBuilder(source, air)
             value = g.op("Identity", value)
             _adopt(air, g.nodes, air.node_names.claim(f"{source.name}/Identity"))
         air.outputs[blob] = value
         listed.add(value)
     if len(air.outputs) > 1:
         air.notes.append("GE knows the outputs by number, in the order listed here")
-
-
-def _drop_unread(air: ComputeGraph) -> None:
-    needed = {value.producer for value in (*air.inputs.values(), *air.outputs.values())}
-    for node in reversed(air.nodes):
-        if node in needed:
-            needed.update(value.producer for value in node.operands)
-    air.nodes = deque(node for node in air.nodes if node in needed)

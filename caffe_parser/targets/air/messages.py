@@ -10,12 +10,18 @@ import numpy as np
 
 from caffe_parser._generated import ge_ir_pb2 as ge
 from caffe_parser.graph import ComputeGraph, Edge, Floats, Node, Tensor, TensorDesc
-from caffe_parser.graph.definition import OpDefinition, definitions
 from caffe_parser.version import __version__
 
 OPTIONAL_INPUTS = "_opt_input"  # a node that has this attribute overrides its definition
 
-_DATA_TYPES = {"float32": ge.DT_FLOAT, "float16": ge.DT_FLOAT16, "int32": ge.DT_INT32, "int64": ge.DT_INT64}
+_DATA_TYPES = {
+    np.dtype("float32"): ge.DT_FLOAT,
+    np.dtype("float16"): ge.DT_FLOAT16,
+    np.dtype("int32"): ge.DT_INT32,
+    np.dtype("int64"): ge.DT_INT64,
+    np.dtype("bool"): ge.DT_BOOL,
+}
+_LAYOUT = "NCHW"  # as GE's own Caffe parser gives every tensor, whatever its rank
 _UNKNOWN_SIZE, _UNKNOWN_RANK = -1, -2
 _INT64 = range(-(2**63), 2**63)
 _List = ge.AttrDef.ListValue
@@ -25,20 +31,22 @@ class TypeCode(IntEnum):
     """A type in an attribute. GE numbers these otherwise than the types of its descs."""
 
     FLOAT32 = 0
+    FLOAT16 = 1
     INT32 = 3
+    BOOL = 12
 
 
 def model_def(graph: ComputeGraph) -> ge.ModelDef:
-    model = model_head(graph)
+    model = model_head(graph.name, graph.options.record("load"))
     model.graph.append(graph_head(graph))
     model.graph[0].op.extend(op_defs(graph))
     return model
 
 
-def model_head(graph: ComputeGraph) -> ge.ModelDef:
+def model_head(name: str, metadata: Mapping[str, str]) -> ge.ModelDef:
     """The model without its graph."""
-    metadata = {"version": __version__, **graph.metadata}
-    return ge.ModelDef(name=graph.name, attr=_attributes({f"caffe_parser.{k}": v for k, v in metadata.items()}))
+    facts = {"version": __version__, **metadata}
+    return ge.ModelDef(name=name, attr=_attributes({f"caffe_parser.{key}": value for key, value in facts.items()}))
 
 
 def graph_head(graph: ComputeGraph) -> ge.GraphDef:
@@ -50,15 +58,17 @@ def graph_head(graph: ComputeGraph) -> ge.GraphDef:
 
 def op_defs(graph: ComputeGraph) -> Iterator[ge.OpDef]:
     """An op for each node, in their order."""
-    links, known = _links(graph.nodes), {definition.type: definition for definition in definitions()}
-    return (_op_def(node, links, known.get(node.type)) for node in graph.nodes)
+    links = _links(graph.nodes)
+    return (_op_def(node, links) for node in graph.nodes)
 
 
-def _op_def(node: Node, links: Mapping[Edge, str], definition: OpDefinition | None) -> ge.OpDef:
+def _op_def(node: Node, links: Mapping[Edge, str]) -> ge.OpDef:
     # GE's Data has an input that nothing feeds, and atc reads the shape from that one.
-    descs = {"x": node.output.desc} if node.type == "Data" else node.desc.inputs
-    optional = [port.name for port in definition.inputs if port.optional] if definition else []
-    float_lists = [name for name, (kind, _) in definition.attributes.items() if kind == Floats] if definition else []
+    descs = (
+        {"x": node.output.desc} if node.type == "Data" else {p: x.desc if x else None for p, x in node.inputs.items()}
+    )
+    optional = [port.name for port in node.op.inputs if port.optional]
+    float_lists = [name for name, (kind, _) in node.op.attributes.items() if kind == Floats]
     attrs = {
         **_port_names("input", descs),
         **_port_names("output", node.outputs),
@@ -91,7 +101,7 @@ def _descriptor(desc: TensorDesc | None) -> ge.TensorDescriptor:
     dims = [_UNKNOWN_RANK] if desc.shape is None else [d if isinstance(d, int) else _UNKNOWN_SIZE for d in desc.shape]
     dtype = _DATA_TYPES.get(desc.dtype, ge.DT_UNDEFINED)
     origin = {
-        "origin_format": desc.format,
+        "origin_format": _LAYOUT,
         "origin_shape": dims,
         "origin_shape_initialized": True,
         "origin_data_type": ge.DataType.Name(dtype),
@@ -99,7 +109,7 @@ def _descriptor(desc: TensorDesc | None) -> ge.TensorDescriptor:
     return ge.TensorDescriptor(
         dtype=dtype,
         shape=ge.ShapeDef(dim=dims),
-        layout=desc.format,
+        layout=_LAYOUT,
         attr=_attributes(origin),
         has_out_attr=True,
         device_type="NPU",
@@ -123,7 +133,7 @@ def _attribute(value: Any, is_float_list: bool = False) -> ge.AttrDef:
     if isinstance(value, float):
         return ge.AttrDef(f=value)
     if isinstance(value, Tensor):
-        return ge.AttrDef(t=ge.TensorDef(desc=_descriptor(TensorDesc(value.shape, value.dtype.name))))
+        return ge.AttrDef(t=ge.TensorDef(desc=_descriptor(TensorDesc(value.shape, value.dtype))))
     if isinstance(value, Mapping):
         return ge.AttrDef(func=ge.NamedAttrs(attr={str(key): _attribute(item) for key, item in value.items()}))
     if isinstance(value, tuple | list | range):

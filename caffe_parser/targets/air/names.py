@@ -22,9 +22,3 @@ def op_names(graph: ComputeGraph) -> tuple[dict[Node, str], Names]:
         for node, wish in sorted(wishes.items(), key=lambda item: fit(item[1]) != item[1]):
             names[node] = taken.claim(fit(wish))
     return names, taken
-
-
-def input_names(graph: ComputeGraph) -> dict[str, str]:
-    """What atc calls each input, by its blob's name."""
-    names, _ = op_names(graph)
-    return {blob: names[value.producer] for blob, value in graph.inputs.items()}

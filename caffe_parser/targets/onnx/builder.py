@@ -7,12 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from caffe_parser.graph import FLOAT, INT
+from caffe_parser.graph.formula import ARITHMETIC
 from caffe_parser.targets.onnx.emitter import Emitter
-from caffe_parser.targets.onnx.value import FLOAT, INT, OnnxValue, Operand, Size
-
-__all__ = ["END", "OnnxBuilder", "OnnxValue"]
-
-END = 2**31 - 1  # a slice's end that lies past any size, and that 32-bit runtimes can hold
+from caffe_parser.targets.onnx.value import OnnxValue, Operand, Size
 
 
 class OnnxBuilder(Emitter):
@@ -36,6 +34,25 @@ class OnnxBuilder(Emitter):
         for size in sizes:
             total = total * size
         return total
+
+    def arithmetic(self, left: Size, right: Size, sign: str) -> Size:
+        """A step of a size's formula. ONNX's Div serves as long as nothing can be negative."""
+        is_signed = any(x < 0 if isinstance(x, int) else x.may_be_negative for x in (left, right))
+        if sign == "//" and is_signed and not (isinstance(left, int) and isinstance(right, int)):
+            result: Size = self.floor_divide(self.vector([left]), self.vector([right]))
+        else:
+            result = ARITHMETIC[sign](left, right)
+        if isinstance(result, OnnxValue):
+            result.may_be_negative |= is_signed or sign == "-"
+        return result
+
+    def floor_divide(self, left: OnnxValue, right: OnnxValue) -> OnnxValue:
+        """ONNX divides integers towards 0, and NumPy downwards."""
+        if left.dtype != INT:
+            return self.node("Floor", left / right)
+        self.need(9)  # to compare integers
+        quotient = left / right
+        return quotient - self.cast((left - quotient * right) * right < 0, INT)
 
     def least(self, first: Size, second: Size) -> Size:
         if isinstance(first, int) and isinstance(second, int):
@@ -65,6 +82,7 @@ class OnnxBuilder(Emitter):
         return self.node("Reshape", x, self.vector(sizes))
 
     def unsqueeze(self, x: OnnxValue, *axes: int) -> OnnxValue:
+        """With new axes of size 1 at these places."""
         if not axes:
             return x
         if x.constant:
@@ -72,9 +90,11 @@ class OnnxBuilder(Emitter):
         return self._with_axes("Unsqueeze", x, axes, 13)
 
     def transpose(self, x: OnnxValue, *order: int) -> OnnxValue:
+        """Output axis i is input axis `order[i]`."""
         return self.node("Transpose", x, perm=order)
 
     def concat(self, parts: Sequence[OnnxValue], axis: int) -> OnnxValue:
+        """The parts, joined along an axis."""
         if len(parts) == 1:
             return parts[0]
         if len(tensors := [part.constant for part in parts if part.constant]) == len(parts):
@@ -83,16 +103,20 @@ class OnnxBuilder(Emitter):
         return self.node("Concat", *parts, axis=axis)
 
     def slice(self, x: OnnxValue, axis: int, start: Size, end: Size) -> OnnxValue:
+        """From `start` up to `end`, along one axis."""
         if x.constant and isinstance(start, int) and isinstance(end, int):
             self.reserve(x.constant.size)
             return self.const(x.constant.numpy()[(slice(None),) * axis + (slice(start, end),)], x.dtype)
         return self.slices(x, [axis], [start], [end])
 
-    def slices(self, x: OnnxValue, axes: Sequence[int], starts: Sequence[Size], ends: Sequence[Size]) -> OnnxValue:
-        if self.opset < 10 and all(isinstance(bound, int) for bound in (*starts, *ends)):
+    def slices(
+        self, x: OnnxValue, axes: Sequence[int], starts: Sequence[Size], ends: Sequence[Size], steps: Sequence[int] = ()
+    ) -> OnnxValue:
+        strides = [self.ints(steps)] if set(steps) - {1} else []
+        if self.opset < 10 and not strides and all(isinstance(bound, int) for bound in (*starts, *ends)):
             return self.node("Slice", x, axes=axes, starts=starts, ends=ends)
         self.need(10)
-        return self.node("Slice", x, self.vector(starts), self.vector(ends), self.ints(axes))
+        return self.node("Slice", x, self.vector(starts), self.vector(ends), self.ints(axes), *strides)
 
     def split(self, x: OnnxValue, axis: int, sizes: Sequence[int]) -> list[OnnxValue]:
         if self.opset < 13:
@@ -106,11 +130,13 @@ class OnnxBuilder(Emitter):
         """By Gather, since Ascend's Slice takes no other step than 1 on the last axis."""
         return self.gather(x, size - 1 - self.arange(size), axis)
 
-    def pad(self, x: OnnxValue, begins: Sequence[Size], ends: Sequence[Size], value: float = 0.0) -> OnnxValue:
+    def pad(
+        self, x: OnnxValue, begins: Sequence[Size], ends: Sequence[Size], value: float = 0.0, **mode: str
+    ) -> OnnxValue:
         if self.opset < 11 and all(isinstance(pad, int) for pad in (*begins, *ends)):
-            return self.node("Pad", x, pads=[*begins, *ends], value=value)
+            return self.node("Pad", x, pads=[*begins, *ends], value=value, **mode)
         self.need(11)
-        return self.node("Pad", x, self.vector([*begins, *ends]), *[value] * bool(value))
+        return self.node("Pad", x, self.vector([*begins, *ends]), *[value] * bool(value), **mode)
 
     # Arithmetic
 
@@ -129,6 +155,7 @@ class OnnxBuilder(Emitter):
         return self.node("Max", self.node("Min", x, high), low)
 
     def reduce(self, op_type: str, x: OnnxValue, axes: Sequence[int], keepdims: bool = True) -> OnnxValue:
+        """One of ONNX's reductions, such as "ReduceSum", in the form that the opset has."""
         return self._with_axes(op_type, x, axes, 13 if op_type == "ReduceSum" else 18, keepdims=int(keepdims))
 
     def top_k(self, x: OnnxValue, count: Size, axis: int) -> list[OnnxValue]:

@@ -12,16 +12,16 @@ from numpy.typing import ArrayLike, DTypeLike
 from onnx import helper
 
 from caffe_parser import limits
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.graph import Array, Shape, Tensor
-from caffe_parser.targets.onnx.value import BOOL, FLOAT, HALF, INT, OnnxValue, Operand
+from caffe_parser.diagnostics import LayerError, Place
+from caffe_parser.graph import BOOL, FLOAT, INT, Array, Shape, Tensor
+from caffe_parser.targets.onnx.value import OnnxValue, Operand
 
 # Ops that came after opset 7. Those whose form changed have a method in the builder.
 _FIRST_OPSET = {
     "Expand": 8,
     **dict.fromkeys(("ConstantOfShape", "NonZero", "Sign", "Where"), 9),
     **dict.fromkeys(("NonMaxSuppression", "Resize", "ReverseSequence", "RoiAlign"), 10),
-    **dict.fromkeys(("CumSum", "GatherElements", "Range", "ScatterElements"), 11),
+    **dict.fromkeys(("CumSum", "GatherElements", "Range", "Round", "ScatterElements"), 11),
 }
 _RESULT_TYPES = {
     **dict.fromkeys(("Equal", "Greater", "Less"), BOOL),
@@ -42,32 +42,33 @@ class OpsetTooLow(Exception):
     pass
 
 
-class NeedsFullPrecision(Exception):
-    """A constant does not fit in float16."""
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class OnnxNode:
     op_type: str
     scope: str  # the name of the op that it comes from
+    place: Place
     inputs: Sequence[OnnxValue | None]
     outputs: Sequence[OnnxValue]
     attributes: dict[str, Any]
     domain: str = ""
 
+    @property
+    def operands(self) -> list[OnnxValue]:
+        return [x for x in self.inputs if x]
+
 
 class Emitter:
-    def __init__(self, opset: int) -> None:
-        self.opset = opset
+    def __init__(self, opset: int, budget: limits.Budget) -> None:
+        self.opset, self._budget = opset, budget
         self.emitted: list[OnnxNode] = []
         self.output_shapes: Sequence[Shape] = ()  # of the op being mapped
-        self.scope = ""  # the name of the op being mapped
+        self.scope, self._place = "", Place()  # of the op being mapped
         self._small: dict[tuple[object, ...], OnnxValue] = {}
         self._casts: dict[tuple[OnnxValue, np.dtype[Any]], OnnxValue] = {}
 
-    def begin(self, name: str, output_shapes: Sequence[Shape] = ()) -> None:
+    def begin(self, name: str, place: Place, output_shapes: Sequence[Shape] = ()) -> None:
         """What follows is named after this op of the compute graph."""
-        self.scope, self.output_shapes = name, output_shapes
+        self.scope, self._place, self.output_shapes = name, place, output_shapes
 
     def need(self, opset: int) -> None:
         """Say that what follows does not exist before `opset`."""
@@ -96,16 +97,31 @@ class Emitter:
     ) -> list[OnnxValue]:
         """A node with an output for each of `dtypes`."""
         self.need(_FIRST_OPSET.get(op_type, 0))
+        return self.emit(op_type, inputs, dtypes, attributes)
+
+    def emit(
+        self,
+        op_type: str,
+        inputs: Sequence[OnnxValue | None],
+        dtypes: Sequence[np.dtype[Any]],
+        attributes: dict[str, Any],
+        domain: str = "",
+    ) -> list[OnnxValue]:
+        """A node of any domain."""
+        self._budget.spend("ONNX nodes", 1, self._place)
         outputs = [OnnxValue(self, dtype, f"{self.scope}/{op_type}") for dtype in dtypes]
-        self.emitted.append(OnnxNode(op_type, self.scope, inputs, outputs, attributes))
+        self.emitted.append(OnnxNode(op_type, self.scope, self._place, inputs, outputs, attributes, domain))
+        for y in outputs:
+            y.producer = self.emitted[-1]
         return outputs
 
     def const(self, values: ArrayLike | Tensor, dtype: DTypeLike = FLOAT, name: str = "") -> OnnxValue:
-        if dtype == HALF:
-            return self.cast(self.const(values, FLOAT, name), HALF)
-        tensor = values if isinstance(values, Tensor) else Tensor.of(values, dtype)
+        """A constant. Equal small ones are written once."""
+        if not isinstance(tensor := values, Tensor):
+            with np.errstate(over="ignore"):  # float32's lowest number is float16's minus infinity
+                tensor = Tensor.of(tensor, dtype)
         value = OnnxValue(self, tensor.dtype, name or f"{self.scope}/const", tensor.shape, tensor)
-        if isinstance(values, Tensor) or tensor.size > _SMALL:
+        if tensor.size > _SMALL or (tensor is values and tensor.shape):  # weights are not read here
             return value
         return self._small.setdefault((tensor.dtype, tensor.shape, tensor.numpy().tobytes()), value)
 
@@ -117,6 +133,7 @@ class Emitter:
         if elements > limits.FOLDED_ELEMENTS:
             message = f"a constant of {elements:,} values is past the limit of {limits.FOLDED_ELEMENTS:,}"
             raise LayerError(message, code="too-large", help="use a smaller input, or a dynamic size")
+        self._budget.spend("values in constants", elements, self._place)
 
     def cast(self, x: Operand, dtype: np.dtype[Any]) -> OnnxValue:
         if not isinstance(x, OnnxValue):
@@ -126,16 +143,10 @@ class Emitter:
         if (x, dtype) not in self._casts:
             if x.constant is None:
                 (result,) = self.nodes("Cast", [x], [dtype], to=helper.np_dtype_to_tensor_dtype(dtype))
-            elif dtype == HALF and not _fits_half(x.constant):
-                raise NeedsFullPrecision
             else:
                 result = OnnxValue(self, dtype, x.name, constant=x.constant.astype(dtype))
             result.known_shape = x.known_shape
             self._casts[x, dtype] = result
+            if x.dtype == INT and dtype.kind == "f":  # a later op may want the index itself
+                self._casts[result, INT] = x
         return self._casts[x, dtype]
-
-
-def _fits_half(tensor: Tensor) -> bool:
-    """Whether the largest value is neither infinite in float16 nor, unless it is 0, lost below its range."""
-    largest = max(max(block.max(), -block.min()) for block in tensor.blocks())
-    return bool(largest == 0 or np.finfo(HALF).tiny / 16 <= largest <= np.finfo(HALF).max)

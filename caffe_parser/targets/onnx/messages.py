@@ -1,4 +1,4 @@
-"""Lowered nodes as ONNX's messages: what no output needs is dropped, and every name is made unique."""
+"""Lowered nodes as ONNX's messages: every name is made unique."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from onnx import helper
 
 from caffe_parser.graph import ComputeGraph, Names, Tensor
 from caffe_parser.targets.onnx.emitter import OnnxNode
-from caffe_parser.targets.onnx.lowering import Lowered
+from caffe_parser.targets.onnx.lowering import Lowering
 from caffe_parser.targets.onnx.value import OnnxValue
 from caffe_parser.version import __version__
 
@@ -32,7 +32,7 @@ def model_message(opset: int, metadata: dict[str, str], domains: Iterable[str] =
     )
 
 
-def graph_message(graph: ComputeGraph, lowered: Lowered) -> tuple[onnx.GraphProto, dict[str, Tensor]]:
+def graph_message(graph: ComputeGraph, lowered: Lowering) -> tuple[onnx.GraphProto, dict[str, Tensor]]:
     """The graph without its initializers, and those by name, in the order of their first use."""
     message = onnx.GraphProto(name=graph.name)
     names = {value: name for name, value in (*lowered.inputs.items(), *lowered.outputs.items())}
@@ -40,7 +40,6 @@ def graph_message(graph: ComputeGraph, lowered: Lowered) -> tuple[onnx.GraphProt
     reserved = {value.name for node in graph.nodes for value in node.outputs.values()} - {*names.values()}
     free = Names([*names.values(), *reserved])
     initializers: dict[str, Tensor] = {}
-    nodes = _live(lowered.nodes, list(lowered.outputs.values()))
 
     def name_of(value: OnnxValue | None) -> str:
         if value and value not in names:
@@ -50,7 +49,7 @@ def graph_message(graph: ComputeGraph, lowered: Lowered) -> tuple[onnx.GraphProt
                 initializers[names[value]] = value.constant
         return names[value] if value else ""
 
-    for node in nodes:
+    for node in lowered.nodes:
         inputs = list(map(name_of, node.inputs))
         while inputs[-1:] == [""]:
             inputs.pop()
@@ -63,7 +62,7 @@ def graph_message(graph: ComputeGraph, lowered: Lowered) -> tuple[onnx.GraphProt
                 for x in node.outputs
                 if names[x] not in lowered.outputs
             )
-    _name_nodes(message.node, nodes, set(names.values()))
+    _name_nodes(message.node, lowered.nodes, set(names.values()))
     for infos, values in ((message.input, graph.inputs), (message.output, graph.outputs)):
         infos.extend(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, x.shape) for name, x in values.items())
     return message, initializers
@@ -73,7 +72,7 @@ def _name_nodes(messages: Sequence[onnx.NodeProto], nodes: Sequence[OnnxNode], t
     """A node has its op's name, unless that is another node's output: MindSpore Lite would take one for the other."""
     scopes, taken = Counter(node.scope for node in nodes if node.op_type != "Cast"), Names()
     for message, node in zip(messages, nodes, strict=True):
-        alone = scopes[node.scope] == 1 and node.op_type != "Cast"
+        alone = scopes[node.scope] == (0 if node.op_type == "Cast" else 1)
         name = taken.claim(node.scope if alone else f"{node.scope}/{node.op_type}")
         while name in tensors and name not in message.output:
             name = taken.claim(f"{node.scope}/{node.op_type}")
@@ -83,13 +82,3 @@ def _name_nodes(messages: Sequence[onnx.NodeProto], nodes: Sequence[OnnxNode], t
 def tensor_message(name: str, tensor: Tensor) -> onnx.TensorProto:
     """An initializer without its values."""
     return onnx.TensorProto(name=name, dims=tensor.shape, data_type=helper.np_dtype_to_tensor_dtype(tensor.dtype))
-
-
-def _live(nodes: Sequence[OnnxNode], outputs: Sequence[OnnxValue]) -> list[OnnxNode]:
-    needed: set[OnnxValue | None] = set(outputs)
-    live = []
-    for node in reversed(nodes):
-        if not needed.isdisjoint(node.outputs):
-            live.append(node)
-            needed.update(node.inputs)
-    return live[::-1]

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from caffe_parser.graph import Shape, Tensor
+from caffe_parser.graph import FLOAT, Shape, Tensor
 
 if TYPE_CHECKING:
-    from caffe_parser.targets.onnx.emitter import Emitter
+    from caffe_parser.targets.onnx.emitter import Emitter, OnnxNode
 
-FLOAT, HALF, INT, BOOL = (np.dtype(name) for name in ("float32", "float16", "int64", "bool"))
 LOWEST = float(np.finfo(FLOAT).min)
 
 
@@ -25,6 +24,8 @@ class OnnxValue:
     name: str
     known_shape: Shape | None = None
     constant: Tensor | None = None
+    producer: OnnxNode | None = field(default=None, repr=False)
+    may_be_negative: bool = False  # of a size that a formula worked out
 
     @property
     def shape(self) -> Shape:

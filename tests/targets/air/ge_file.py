@@ -11,7 +11,7 @@ import numpy as np
 
 from caffe_parser._generated import ge_ir_pb2 as ge
 
-DTYPES = {ge.DT_FLOAT: "<f4", ge.DT_INT32: "<i4", ge.DT_INT64: "<i8"}
+DTYPES = {ge.DT_FLOAT: "<f4", ge.DT_INT32: "<i4", ge.DT_INT64: "<i8", ge.DT_BOOL: "?"}
 
 
 class TypeCode(int):
@@ -21,7 +21,16 @@ class TypeCode(int):
 # Inputs; outputs; attributes. `?` is optional and `*` dynamic. An attribute gives its default, or else its type.
 _CONVOLUTION = {"dilations": [1, 1, 1, 1], "groups": 1, "offset_x": 0}
 _BASE = {"base": -1.0, "scale": 1.0, "shift": 0.0}
-SIGNATURES = dict.fromkeys(["Abs", "BNLL", "Identity", "Mish", "Relu6", "Sigmoid", "Tanh"], ("x", "y", {})) | {
+_UNARY = "Abs BNLL Ceil Cos Floor Identity LogicalNot Mish Neg Relu6 Rint Sigmoid Sign Sin Sqrt Tanh"
+_BINARY = "Add Equal FloorDiv Greater LogicalAnd LogicalOr Maximum Minimum Mul Pow RealDiv Sub"
+_REDUCTIONS = "ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum"
+# Those that GE has for Caffe alone, and that take at most four axes.
+_CAFFES = """Bias BNInference Conv2D Crop Deconvolution Eltwise FlattenV2 FullyConnection LRN LSTM MVN Normalize Permute
+    Pooling Power PRelu Reduction Scale ShuffleChannel SSDDetectionOutput Threshold Upsample"""
+SIGNATURES = {
+    **dict.fromkeys(_UNARY.split(), ("x", "y", {})),
+    **dict.fromkeys(_BINARY.split(), ("x1 x2", "y", {})),
+    **dict.fromkeys(_REDUCTIONS.split(), ("x axes", "y", {"keep_dims": False})),
     "Data": ("x", "y", {"index": 0}),
     "Const": ("", "y", {"value": np.ndarray}),
     "Conv2D": (
@@ -59,7 +68,7 @@ SIGNATURES = dict.fromkeys(["Abs", "BNLL", "Identity", "Mish", "Relu6", "Sigmoid
     "Exp": ("x", "y", _BASE),
     "Log": ("x", "y", _BASE),
     "Threshold": ("x", "y", {"threshold": 0.0}),
-    "Reshape": ("x shape", "y", {"axis": 0, "num_axes": -1, "shape": [int]}),
+    "Reshape": ("x shape", "y", {"axis": 0, "num_axes": -1, "shape": [0]}),
     "FlattenV2": ("x", "y", {"axis": 1, "end_axis": -1}),
     "Crop": ("x size", "y", {"axis": 2, "offsets": [int]}),
     "TileWithAxis": ("x", "y", {"axis": 1, "tiles": int}),
@@ -96,9 +105,17 @@ SIGNATURES = dict.fromkeys(["Abs", "BNLL", "Identity", "Mish", "Relu6", "Sigmoid
     "Cast": ("x", "y", {"dst_type": int}),
     "ClipByValue": ("x clip_value_min clip_value_max", "y", {}),
     "GatherV2": ("x indices axis", "y", {}),
-    "ReduceMax": ("x axes", "y", {"keep_dims": False}),
     "Squeeze": ("x", "y", {"axis": [int]}),
-    "Sub": ("x1 x2", "y", {}),
+    "BatchMatMul": ("x1 x2", "y", {"adj_x1": False, "adj_x2": False}),
+    "BroadcastTo": ("x shape", "y", {}),
+    "Cumsum": ("x axis", "y", {"exclusive": False, "reverse": False}),
+    "GatherElements": ("x index", "y", {"dim": 0}),
+    "PadV3": ("x paddings constant_values?", "y", {"mode": "constant", "paddings_contiguous": True}),
+    "Range": ("start limit delta", "y", {}),
+    "SelectV2": ("condition then else", "result", {}),
+    "Shape": ("x", "y", {"dtype": 3}),
+    "StridedSlice": ("x begin end strides", "y", {}),
+    "Transpose": ("x perm", "y", {}),
 }
 
 
@@ -157,6 +174,7 @@ def _checked(op, descs, folder):
             assert port.decode() in optional
             assert (desc.dtype, desc.layout) == (ge.DT_UNDEFINED, "FORMAT_RESERVED")
     for desc in op.output_desc:
+        assert len(desc.shape.dim) <= (4 if op.type in _CAFFES.split() else 8)
         _check_desc(desc)
 
     if op.type == "Const":
@@ -182,7 +200,6 @@ def _has_type(value, default):
 
 
 def _check_desc(desc):
-    assert len(desc.shape.dim) <= 4
     assert all(size > 0 or size == -1 for size in desc.shape.dim)
     assert (desc.layout, desc.device_type) == ("NCHW", "NPU")
     assert {name: plain(attr) for name, attr in desc.attr.items()} == {

@@ -173,6 +173,8 @@ def softmax(x, *, axes):
 
 
 def reshape(x, operand, *, shape, axis, num_axes):
+    if operand.dtype == np.int32:  # sizes that a run works out, with no attribute
+        return x.reshape(operand)
     assert (operand.dtype, operand.tolist()) == (np.int64, shape)
     start = axis if axis >= 0 else x.ndim + axis + 1
     rest = () if num_axes == -1 else x.shape[start + num_axes :]
@@ -274,7 +276,32 @@ def shuffle_channel(x, *, group):
 
 
 def cast(x, *, dst_type):
-    return x.astype(np.float16).astype({0: np.float32, 3: np.int32}[dst_type])
+    return x.astype(np.float16).astype({0: np.float32, 3: np.int32, 12: bool}[dst_type])
+
+
+def strided_slice(x, begin, end, strides):
+    assert len(begin) == x.ndim
+    return x[tuple(map(slice, begin, end, strides))]
+
+
+def pad(x, paddings, constant_values=0, *, mode, paddings_contiguous):
+    widths = paddings.reshape(-1, 2) if paddings_contiguous else paddings.reshape(2, -1).T
+    return np.pad(x, widths, constant_values=constant_values) if mode == "constant" else np.pad(x, widths, mode)
+
+
+def _alike(function, kinds="if"):
+    """An op of operands that have one dtype, of these kinds."""
+
+    def meaning(*operands):
+        assert len({x.dtype for x in operands}) == 1
+        assert operands[0].dtype.kind in kinds
+        return function(*operands)
+
+    return meaning
+
+
+def _reducing(function):
+    return lambda x, axes, keep_dims: function(x, tuple(axes), keepdims=keep_dims)
 
 
 def _natural_log(base):
@@ -312,7 +339,6 @@ MEANINGS = {
     "Pooling": pooling,
     "Power": lambda x, power, scale, shift: (x * scale + shift) ** power,
     "PRelu": lambda x, weight: np.where(x > 0, x, x * (weight if weight.size == 1 else _from_axis(weight, x, 1))),
-    "ReduceMax": lambda x, axes, keep_dims: x.max(tuple(axes), keepdims=keep_dims),
     "Reduction": reduction,
     "Relu6": lambda x: x.clip(0, 6),
     "Reshape": reshape,
@@ -325,11 +351,47 @@ MEANINGS = {
     "SplitVD": split,
     "Squeeze": lambda x, axis: x.squeeze(tuple(axis)),
     "SSDDetectionOutput": ssd_detection_output,
-    "Sub": np.subtract,
     "Tanh": np.tanh,
     "Threshold": lambda x, threshold: np.asarray(x > threshold, np.float32),
     "TileWithAxis": lambda x, axis, tiles: np.concatenate([x] * tiles, axis),
     "Upsample": lambda x, scale, stride_h, stride_w: scale * x.repeat(stride_h, 2).repeat(stride_w, 3),
+    # The general ops.
+    "Add": _alike(np.add),
+    "BatchMatMul": lambda x1, x2, adj_x1, adj_x2: x1 @ x2,
+    "BroadcastTo": np.broadcast_to,
+    "Ceil": _alike(np.ceil, "f"),
+    "Cos": _alike(np.cos, "f"),
+    "Cumsum": lambda x, axis, exclusive, reverse: x.cumsum(int(axis)),
+    "Equal": _alike(np.equal),
+    "Floor": _alike(np.floor, "f"),
+    "FloorDiv": _alike(np.floor_divide),
+    "GatherElements": lambda x, index, dim: np.take_along_axis(x, index, dim),
+    "Greater": _alike(np.greater),
+    "LogicalAnd": _alike(np.logical_and, "b"),
+    "LogicalNot": _alike(np.logical_not, "b"),
+    "LogicalOr": _alike(np.logical_or, "b"),
+    "Maximum": _alike(np.maximum),
+    "Minimum": _alike(np.minimum),
+    "Mul": _alike(np.multiply),
+    "Neg": _alike(np.negative),
+    "PadV3": pad,
+    "Pow": _alike(np.power, "f"),
+    "Range": _alike(np.arange, "i"),
+    "RealDiv": _alike(np.divide, "f"),
+    "ReduceMax": _reducing(np.max),
+    "ReduceMean": _reducing(np.mean),
+    "ReduceMin": _reducing(np.min),
+    "ReduceProd": _reducing(np.prod),
+    "ReduceSum": _reducing(np.sum),
+    "Rint": _alike(np.rint, "f"),
+    "SelectV2": lambda condition, *values: _alike(lambda *both: np.where(condition, *both))(*values),
+    "Shape": lambda x, dtype: np.array(x.shape, {3: np.int32}[dtype]),
+    "Sign": _alike(np.sign),
+    "Sin": _alike(np.sin, "f"),
+    "Sqrt": _alike(np.sqrt, "f"),
+    "StridedSlice": strided_slice,
+    "Sub": _alike(np.subtract),
+    "Transpose": np.transpose,
 }
 
 

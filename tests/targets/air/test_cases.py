@@ -10,15 +10,15 @@ from tests.targets.air.ge_meanings import run_air
 # Words of the refusal, and the cases that get it.
 REASONS = {
     "top_k is": "argmax-axis-top-k argmax-axis-values argmax-top-k argmax-values size-slice-argmax",
-    "number of axes": """batch-reshape-axis conv-3d conv-axis-2 deconv-3d reshape-axis-minus-1 reshape-axis-minus-2
-        reshape-insert reshape-num-axes reshape-zero-then-tail video-convolution video-pooling-averages-the-padding
-        video-pooling-drops-a-window-in-the-padding video-pooling-rounds-up""",
+    "number of axes": "conv-3d deconv-3d video-convolution",
+    "`PoolingND`": """video-pooling-averages-the-padding video-pooling-drops-a-window-in-the-padding
+        video-pooling-rounds-up""",
     "needs eta 1": "detection-adaptive-threshold",
     "needs background_label_id 0": "detection-background-last",
     "needs share_location": "detection-box-per-class detection-no-background",
     "needs code_type CENTER_SIZE": "detection-corner-size detection-defaults",
     "needs three bottoms": "detection-refinedet",
-    "size is static": "dynamic-interp-zoom dynamic-ssd-size priors-clustered-any-size size-spp",
+    "size is static": "dynamic-interp-zoom dynamic-ssd-size priors-clustered-any-size",
     "last window lies outside": "pool-ave-window-outside",
     "`CTCBestPath`": """ctc-any-length ctc-blank-first ctc-blank-last ctc-indicators ctc-repeats-kept
         ctc-scores-at-any-length ctc-ties""",

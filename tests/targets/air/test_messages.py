@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-import caffe_parser
 from caffe_parser.diagnostics import Place
-from caffe_parser.graph import ComputeGraph, Tensor
+from caffe_parser.graph import ComputeGraph, GraphBuilder, Tensor, Value
+from caffe_parser.ops import OPS
 from caffe_parser.targets.air.messages import model_def
 from tests.targets.air.ge_file import plain
 
@@ -15,12 +15,14 @@ def unreadable(start, stop):
 
 
 def test_ops_keep_their_ports_and_edges_but_not_their_values():
-    graph = ComputeGraph()
-    x = graph.add_input("x", ("N", 4))
-    w = graph.add_const("w", Tensor((6, 4), np.dtype(np.float32), unreadable))
-    y = graph.add("FullyConnection", "fc", [x, w], num_output=6).output
-    halves = graph.add("SplitVD", "cut", [y], size_splits=(), split_dim=1, num_split=2).outputs.values()
-    graph.outputs["y"] = graph.add("Eltwise", "sum", list(halves), N=2).output
+    graph = ComputeGraph("net", OPS)
+    fc, cut, total = (GraphBuilder(graph, name, Place()) for name in ("fc", "cut", "sum"))
+    x = Value(fc, graph.add_input("x", ("N", 4), Place()))
+    w = Value(fc, graph.add_const("w", Tensor((6, 4), np.dtype(np.float32), unreadable), Place()))
+    halves = cut.add_many(
+        "SplitVD", fc.add("FullyConnection", x, w, num_output=6), size_splits=(), split_dim=1, num_split=2
+    )
+    graph.outputs["y"] = total.add("Eltwise", *halves, N=2).edge
     (message,) = model_def(graph).graph
     ops = {op.name: op for op in message.op}
     assert (message.input, message.output) == (["x:0"], ["sum:0"])
@@ -32,19 +34,17 @@ def test_ops_keep_their_ports_and_edges_but_not_their_values():
     assert (empty_ints.val_type, empty_floats.val_type) == (empty_ints.VT_LIST_INT, empty_ints.VT_LIST_FLOAT)
 
 
-def stand_in():
-    graph = ComputeGraph()
-    node = graph.add_stand_in("Mystery", "m", [graph.add_input("x", (1,))], [None, (2,)], Place(layer="m"))
+def placeholder():
+    graph = ComputeGraph("net", OPS)
+    node = graph.add_placeholder("Mystery", "m", [graph.add_input("x", (1,), Place())], 1, Place(layer="m"))
     graph.outputs["y"] = node.output
     return graph, node
 
 
-def test_a_stand_in_is_described_but_never_written(tmp_path):
-    graph, _ = stand_in()
+def test_a_placeholder_is_described_with_no_shape():
+    graph, _ = placeholder()
     op = model_def(graph).graph[0].op[-1]
-    assert (op.type, [desc.shape.dim for desc in op.output_desc]) == ("Mystery", [[-2], [2]])
-    with pytest.raises(caffe_parser.ConversionError, match="`Mystery`"):
-        caffe_parser.save(graph, tmp_path / "net.air", no_optimize=True)
+    assert (op.type, [desc.shape.dim for desc in op.output_desc]) == ("Mystery", [[-2]])
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,6 @@ def test_a_stand_in_is_described_but_never_written(tmp_path):
     ],
 )
 def test_any_plain_attribute_is_shown(value, shown):
-    graph, node = stand_in()
+    graph, node = placeholder()
     node.attrs["it"] = value
     assert repr(plain(model_def(graph).graph[0].op[-1].attr["it"])) == repr(shown)

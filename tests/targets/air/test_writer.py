@@ -7,9 +7,11 @@ import pytest
 
 import caffe_parser
 from caffe_parser import wire
+from caffe_parser.diagnostics import Place
 from caffe_parser.graph import ComputeGraph, Tensor
+from caffe_parser.ops import OPS
 from caffe_parser.targets.air.messages import model_def
-from caffe_parser.targets.air.names import input_names
+from caffe_parser.targets.profiles.air import target
 from caffe_parser.version import __version__
 from tests.tables import BY_NAME
 from tests.targets.air import ge_file
@@ -44,7 +46,7 @@ def test_names_that_ge_cannot_take_give_way_to_those_it_can(tmp_path):
     graph = load(tmp_path, net)
     model, summary = saved(graph, tmp_path)
     assert [op.name for op in model.ops] == ["in_0_2", "in_0", "_./s_m", "Node_Output_2"]
-    assert input_names(graph) == {"in:0": "in_0_2", "in_0": "in_0"}
+    assert target.input_names(graph) == {"in:0": "in_0_2", "in_0": "in_0"}
     assert "GE calls input `in:0` `in_0_2`" in summary.notes
 
 
@@ -125,15 +127,17 @@ def test_file_is_reproducible_records_its_options_and_leaves_the_graph_alone(tmp
 
 def dense_chain(*sizes):
     """Dense layers whose weights are computed as they are read."""
-    graph = ComputeGraph()
-    x = graph.add_input("x", (2, sizes[0]))
+    graph = ComputeGraph("net", OPS)
+    x = graph.add_input("x", (2, sizes[0]), Place())
     for index, size in enumerate(sizes[1:]):
 
         def read(start, stop, index=index):
             return np.arange(start, stop, dtype=np.float32) % 7 + index
 
-        w = graph.add_const(f"w{index}", Tensor((size, x.shape[1]), np.dtype(np.float32), read))
-        x = graph.add("FullyConnection", f"fc{index}", [x, w], num_output=size).output
+        w = graph.add_const(f"w{index}", Tensor((size, x.shape[1]), np.dtype(np.float32), read), Place())
+        x = graph.add(
+            OPS["FullyConnection"], f"fc{index}", {"x": x, "w": w, "b": None}, {"num_output": size}, Place()
+        ).output
     graph.outputs["y"] = x
     return graph
 

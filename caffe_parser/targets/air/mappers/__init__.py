@@ -6,10 +6,15 @@ from caffe_parser.targets.air.mappers import (  # noqa: F401 - importing registe
     convolution,
     dense,
     detection,
+    indices,
     layout,
     normalization,
     pooling,
+    primitives,
     resize,
     sequence,
     unchanged,
 )
+from caffe_parser.targets.air.mappers.table import MAPPERS
+
+__all__ = ["MAPPERS"]

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-import numpy as np
-
-from caffe_parser.graph import Edge, Floats
+from caffe_parser.graph import FLOAT, Edge, Floats
 from caffe_parser.graph.shape import replaced
-from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.mappers.indices import as_floats, index_range
+from caffe_parser.targets.air.builder import INT32, AirBuilder
+from caffe_parser.targets.air.mappers.indices import index_range
+from caffe_parser.targets.air.mappers.table import maps
 from caffe_parser.targets.air.messages import TypeCode
-from caffe_parser.targets.air.registry import at_most, maps
+from caffe_parser.targets.air.refusals import at_most
 
 _OPERANDS = 32  # of one Eltwise
 
@@ -40,15 +39,15 @@ def reduction(g: AirBuilder, x: Edge, *, operation: int, axis: int, coeff: float
 
 
 def _largest_value(g: AirBuilder, x: Edge, axis: int) -> Edge:
-    return g.op("ReduceMax", x, g.const([axis], np.int32), out=replaced(x.shape, axis, 1), keep_dims=True)
+    return g.op("ReduceMax", x, g.ints([axis]), out=replaced(x.shape, axis, 1), keep_dims=True)
 
 
 def _place_of_largest(g: AirBuilder, x: Edge, axis: int) -> Edge:
     """Caffe takes the last of equal values. ArgMaxV2 takes the first, and ArgMaxWithK does not say."""
-    last = g.const(index_range(x.shape[axis]) - 1, np.int32)
+    last = g.ints(index_range(x.shape[axis]) - 1)
     backwards, shape = g.op("ReverseV2D", x, axis=[axis]), x.shape[:axis] + x.shape[axis + 1 :]
-    from_end = g.op("ArgMaxV2", backwards, g.const(axis, np.int32), out=shape, out_type="int32", dtype=TypeCode.INT32)
-    places = as_floats(g, g.op("Sub", last, from_end, out=shape, out_type="int32"))
+    from_end = g.op("ArgMaxV2", backwards, g.ints(axis), out=shape, out_type=INT32, dtype=TypeCode.INT32)
+    places = g.cast(g.op("Sub", last, from_end, out=shape), FLOAT)
     return g.reshape_by(places, [1], replaced(x.shape, axis, 1), axis=axis, num_axes=0)
 
 
@@ -56,11 +55,3 @@ def _place_of_largest(g: AirBuilder, x: Edge, axis: int) -> Edge:
 def argmax(g: AirBuilder, x: Edge, *, axis: int, top_k: int, out_max_val: bool) -> Edge:
     at_most(1, "top_k", top_k)
     return (_largest_value if out_max_val else _place_of_largest)(g, x, axis)
-
-
-@maps("ArgMaxFlat")
-def argmax_flat(g: AirBuilder, x: Edge, *, top_k: int, out_max_val: bool) -> Edge:
-    at_most(1, "top_k", top_k)
-    items = g.flatten(x, 1)
-    parts = [_place_of_largest(g, items, 1), *([_largest_value(g, items, 1)] if out_max_val else [])]
-    return g.with_rank(g.concat(parts, 1, g.shape[:2]), len(g.shape))

@@ -1,12 +1,9 @@
 """Convolutions. GE's are 2-D, so one of fewer axes gains axes of size 1."""
 
-import math
-
-import numpy as np
-
-from caffe_parser.graph import Array, Edge, Ints, Tensor
+from caffe_parser.graph import Edge, Ints
 from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.registry import at_most, known, maps
+from caffe_parser.targets.air.mappers.table import maps
+from caffe_parser.targets.air.refusals import at_most, known
 
 _STRIDE, _EXTENT = 63, 255
 
@@ -42,16 +39,3 @@ def convolution(
         data_format="NCHW",
     )
     return g.with_rank(y, x.rank)
-
-
-@maps("Im2col")
-def im2col(g: AirBuilder, x: Edge, *, kernel: Ints, strides: Ints, pads: Ints, dilations: Ints) -> Edge:
-    """A convolution of each channel alone, whose filters each pick one place in the window."""
-    (channels,), places = known(x.shape[1:2], "the number of channels"), math.prod(kernel)
-
-    def read(start: int, stop: int) -> Array:
-        filters, spots = np.divmod(np.arange(start, stop), places)
-        return np.asarray(filters % places == spots, np.float32)
-
-    picks = g.const(Tensor((channels * places, 1, *kernel), np.dtype(np.float32), read))
-    return convolution(g, x, picks, None, strides=strides, pads=pads, dilations=dilations, groups=channels)

@@ -1,10 +1,9 @@
-"""Matrix products and look-ups."""
+"""Matrix products."""
 
 from caffe_parser.graph import Edge
 from caffe_parser.graph.shape import product
 from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.mappers.indices import take_rows
-from caffe_parser.targets.air.registry import maps
+from caffe_parser.targets.air.mappers.table import maps
 
 
 @maps("FullyConnection")
@@ -21,9 +20,3 @@ def fully_connection(
     y = g.op("FullyConnection", x, w, b, out=out, num_output=num_output, transpose=transpose, axis=axis)
     may_be_one = batch == 1 or not isinstance(batch, int)
     return g.reshape_by(y, [-1, num_output], shape) if axis == 1 and may_be_one else y
-
-
-@maps("Embed")
-def embed(g: AirBuilder, x: Edge, table: Edge, bias: Edge | None) -> Edge:
-    rows = take_rows(g, table, x)
-    return g.bias(rows, bias, x.rank) if bias else rows

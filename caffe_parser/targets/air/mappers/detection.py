@@ -7,9 +7,10 @@ import numpy as np
 
 from caffe_parser import limits
 from caffe_parser.graph import Edge, TensorDesc
-from caffe_parser.ops.detection import CENTER_SIZE
-from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.registry import at_most, known, maps, refusal
+from caffe_parser.ops.detection import BoxCode
+from caffe_parser.targets.air.builder import INT32, AirBuilder, Size
+from caffe_parser.targets.air.mappers.table import maps
+from caffe_parser.targets.air.refusals import at_most, known, refusal
 
 _CLASSES, _CANDIDATES, _DETECTIONS = 1024, 6000, 1024
 _ROW_BLOCK = 128  # the output's rows come in multiples of this
@@ -17,12 +18,11 @@ _ROW_BLOCK = 128  # the output's rows come in multiples of this
 
 @maps("PriorBoxes")
 def prior_boxes(g: AirBuilder, x: Edge, img: Edge, *, img_h: int, img_w: int, **_: Any) -> Edge:
-    from caffe_parser import kernels  # few nets need them
-
     sizes = known(x.shape[2:], "the map's size"), known((img_h or img.shape[2], img_w or img.shape[3]), "the image")
-    if math.prod(known(g.shape, "the map's size")) > limits.FOLDED_ELEMENTS:
+    if (count := math.prod(known(g.shape, "the map's size"))) > limits.FOLDED_ELEMENTS:
         raise refusal(f"its boxes are past the limit of {limits.FOLDED_ELEMENTS:,} values for a computed constant")
-    (boxes,) = kernels.compute(g.source, [np.broadcast_to(np.float32(0), (1, 1, *size)) for size in sizes])
+    g.budget.spend("values in constants", count, g.source.place)
+    (boxes,) = g.source.compute([np.broadcast_to(np.float32(0), (1, 1, *size)) for size in sizes])
     return g.const(boxes)
 
 
@@ -38,6 +38,8 @@ def detection_output(
     top_k: int,
     keep_top_k: int,
     objectness_score: float,
+    in_pixels: bool,
+    clip_to: tuple[Size, ...],
     **attrs: Any,
 ) -> Edge:
     """The one op that keeps GE's layout: Caffe's has a size that only a run can tell."""
@@ -47,11 +49,11 @@ def detection_output(
         f"2 to {_CLASSES} classes": 2 <= attrs["num_classes"] <= _CLASSES,
         "share_location": attrs["share_location"],
         "background_label_id 0": attrs["background_label_id"] == 0,
-        "code_type CENTER_SIZE": attrs["code_type"] == CENTER_SIZE,
+        "code_type CENTER_SIZE": attrs["code_type"] == BoxCode.CENTER_SIZE,
         "eta 1": attrs["eta"] == 1,
         "an nms_threshold above 0, up to 1": 0 < attrs["iou_threshold"] <= 1,
         "a confidence_threshold from 0 to 1": 0 <= attrs["confidence_threshold"] <= 1,
-        "a top_k and a keep_top_k other than 0": top_k != 0 and keep_top_k != 0,
+        "normalized boxes, and no `clip`": not in_pixels and not clip_to,
     }
     if unmet := [need for need, is_met in needs.items() if not is_met]:
         raise refusal(f"GE's SSDDetectionOutput needs {'; '.join(unmet)}")
@@ -64,7 +66,7 @@ def detection_output(
     at_most(_DETECTIONS, "the number of detections in an image (keep_top_k)", keep_top_k)
     batch, rows = loc.shape[0], math.ceil(keep_top_k / _ROW_BLOCK) * _ROW_BLOCK
     inputs = [g.flatten(loc, 1), g.flatten(conf, 1), priors]
-    outputs = [TensorDesc((batch, 8), "int32"), TensorDesc((batch, rows, 8))]
+    outputs = [TensorDesc((batch, 8), INT32), TensorDesc((batch, rows, 8))]
     return g.op_with_outputs("SSDDetectionOutput", inputs, outputs, top_k=top_k, keep_top_k=keep_top_k, **attrs)[1]
 
 

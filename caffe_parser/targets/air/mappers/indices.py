@@ -1,11 +1,9 @@
 """Indices, which Caffe keeps as floats and GE as integers."""
 
-import numpy as np
-
 from caffe_parser.graph import Dim, Edge
-from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.messages import TypeCode
-from caffe_parser.targets.air.registry import at_most, known
+from caffe_parser.targets.air.builder import INT32, AirBuilder
+from caffe_parser.targets.air.mappers.table import maps_any_rank
+from caffe_parser.targets.air.refusals import at_most, known
 
 _LARGEST_INDEX = 2048  # GE's Cast may work in float16, which skips whole numbers above this
 
@@ -17,11 +15,17 @@ def index_range(size: Dim) -> int:
     return count
 
 
-def as_floats(g: AirBuilder, indices: Edge) -> Edge:
-    return g.op("Cast", indices, dst_type=int(TypeCode.FLOAT32))
+def _whole(g: AirBuilder, indices: Edge, size: Dim) -> Edge:
+    if indices.dtype.kind == "f" and not indices.constant:
+        index_range(size)
+    return g.cast(indices, INT32)
 
 
-def take_rows(g: AirBuilder, x: Edge, indices: Edge) -> Edge:
-    index_range(x.shape[0])
-    whole = g.op("Cast", indices, out_type="int32", dst_type=int(TypeCode.INT32))
-    return g.op("GatherV2", x, whole, g.const(0, np.int32), out=(*indices.shape, *x.shape[1:]))
+@maps_any_rank("GatherV2")
+def take(g: AirBuilder, x: Edge, indices: Edge, *, axis: int) -> Edge:
+    return g.op("GatherV2", x, _whole(g, indices, x.shape[axis]), g.ints(axis), out=g.shape)
+
+
+@maps_any_rank("GatherElements")
+def take_along(g: AirBuilder, x: Edge, indices: Edge, *, axis: int) -> Edge:
+    return g.op("GatherElements", x, _whole(g, indices, x.shape[axis]), out=g.shape, dim=axis)

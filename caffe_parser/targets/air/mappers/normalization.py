@@ -3,11 +3,12 @@
 from typing import Any
 
 from caffe_parser.graph import Edge, Tensor
-from caffe_parser.ops.arithmetic import MEAN, PRODUCT
-from caffe_parser.ops.pooling import AVERAGE
+from caffe_parser.ops.arithmetic import Combine
+from caffe_parser.ops.pooling import Pool
 from caffe_parser.targets.air.builder import AirBuilder
 from caffe_parser.targets.air.mappers.pooling import pool
-from caffe_parser.targets.air.registry import at_most, known, maps
+from caffe_parser.targets.air.mappers.table import maps
+from caffe_parser.targets.air.refusals import at_most, known
 
 _DEPTH_RADIUS = 48
 
@@ -23,19 +24,6 @@ def bn_inference(
     return g.with_rank(g.op("BNInference", *inputs, epsilon=epsilon, use_global_stats=True, mode=1), x.rank)
 
 
-@maps("BatchStandardize")
-def batch_standardize(g: AirBuilder, x: Edge, *, epsilon: float) -> list[Edge]:
-    def channel_mean(values: Edge) -> Edge:
-        channels_first = g.permute(values, 1, 0, *range(2, x.rank))
-        return g.op("Reduction", channels_first, out=x.shape[1:2], operation=MEAN, axis=1, coeff=1.0)
-
-    mean = channel_mean(x)
-    centred = g.bias(x, g.power(mean, scale=-1.0), 1)
-    variance = channel_mean(g.power(centred, 2.0))
-    statistics = [g.reshape(statistic, g.shapes[1]) for statistic in (mean, variance)]
-    return [g.scale(centred, g.power(variance, -0.5, shift=epsilon), 1), *statistics]
-
-
 @maps("LRN")
 def lrn(g: AirBuilder, x: Edge, *, depth_radius: int, bias: float, alpha: float, beta: float, norm_region: str) -> Edge:
     """GE's kernel works only across channels."""
@@ -43,8 +31,8 @@ def lrn(g: AirBuilder, x: Edge, *, depth_radius: int, bias: float, alpha: float,
         at_most(2 * _DEPTH_RADIUS + 1, "local_size", 2 * depth_radius + 1)
         return g.op("LRN", x, depth_radius=depth_radius, bias=bias, alpha=alpha, beta=beta, norm_region=norm_region)
     size = 2 * depth_radius + 1
-    mean_square = pool(g, g.power(x, 2.0), x.shape, AVERAGE, (size, size), (1, 1), (depth_radius, depth_radius))
-    return g.eltwise(PRODUCT, x, g.power(mean_square, -beta, scale=alpha * size, shift=1.0))
+    mean_square = pool(g, g.power(x, 2.0), x.shape, Pool.AVE, (size, size), (1, 1), (depth_radius, depth_radius))
+    return g.op("Eltwise", x, g.power(mean_square, -beta, scale=alpha * size, shift=1.0), N=2, mode=Combine.PROD)
 
 
 @maps("Normalize")

@@ -1,12 +1,12 @@
 """Pooling. GE rounds, clips and averages as Caffe does, but limits the window."""
 
-import math
 from typing import Any, NamedTuple
 
 from caffe_parser.graph import Dim, Edge, Ints, Shape
-from caffe_parser.ops.pooling import CEIL
+from caffe_parser.ops.pooling import Rounding
 from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.registry import at_most, known, maps, refusal
+from caffe_parser.targets.air.mappers.table import maps
+from caffe_parser.targets.air.refusals import at_most, known, refusal
 
 _AREA, _STRIDE = 255, 63
 
@@ -25,7 +25,7 @@ def pooling(
 ) -> Edge:
     if global_pooling:
         return _pool_whole_map(g, x, mode)
-    if ceil_mode == CEIL and not any(pad):
+    if ceil_mode == Rounding.CEIL and not any(pad):
         for size, count, extent, step in zip(x.shape[2:], g.shape[2:], window, stride, strict=True):
             if step > extent:
                 size, count = known((size, count), "the map's size")
@@ -34,19 +34,8 @@ def pooling(
     return pool(g, x, g.shape, mode, window, stride, pad[::2], ceil_mode)
 
 
-@maps("SpatialPyramid")
-def spatial_pyramid(g: AirBuilder, x: Edge, *, pyramid_height: int, mode: int) -> Edge:
-    """GE's own SPP takes fewer sizes, and gives another shape."""
-    sizes, levels = known(x.shape[2:], "the map's size"), []
-    for bins in (2**level for level in range(pyramid_height)):
-        window = tuple(math.ceil(size / bins) for size in sizes)
-        pad = tuple((-size % bins + 1) // 2 for size in sizes)
-        levels.append(g.flatten(pool(g, x, (*x.shape[:2], bins, bins), mode, window, window, pad), 1))
-    return g.concat(levels, 1, g.shape)
-
-
 def pool(
-    g: AirBuilder, x: Edge, out: Shape, mode: int, window: Ints, stride: Ints, pad: Ints, ceil_mode: int = CEIL
+    g: AirBuilder, x: Edge, out: Shape, mode: int, window: Ints, stride: Ints, pad: Ints, ceil_mode: int = Rounding.CEIL
 ) -> Edge:
     """`pad` has one value for each axis."""
 

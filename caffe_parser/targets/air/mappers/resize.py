@@ -2,16 +2,15 @@
 
 from typing import Any
 
-import numpy as np
-
 from caffe_parser.graph import Edge, Ints
 from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.registry import known, maps
+from caffe_parser.targets.air.mappers.table import maps
+from caffe_parser.targets.air.refusals import known
 
 
 @maps("Interp")
 def interp(g: AirBuilder, x: Edge, like: Edge | None, *, crop: Ints, **_: Any) -> Edge:
-    size = g.const(known(g.shape[2:], "the output's size"), np.int32)
+    size = g.ints(known(g.shape[2:], "the output's size"))
     if any(crop):
         for axis, extent in enumerate(known(x.shape[2:], "the map's size"), 2):
             parts = (crop[0], extent - sum(crop), crop[1])

@@ -2,14 +2,18 @@
 
 from typing import Any
 
-from caffe_parser.graph import Edge
+from caffe_parser.graph import Edge, TensorDesc
 from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.registry import maps
+from caffe_parser.targets.air.mappers.table import maps, maps_any_rank
 
 
-@maps("Data", "Const")
-@maps("Abs", "BNLL", "Elu", "LeakyRelu", "Mish", "PRelu", "Sigmoid", "Tanh", "Threshold")
-@maps("Exp", "Log", "Power", "MVN", "SoftmaxV2", "Upsample")
-@maps("ConcatD", "Crop", "FlattenV2", "Permute", "ReverseV2D", "ShuffleChannel", "SplitVD", "TileWithAxis")
+@maps("BNLL", "Elu", "LeakyRelu", "Mish", "PRelu", "Threshold", "Power", "MVN", "SoftmaxV2", "Upsample")
+@maps("FlattenV2", "ShuffleChannel")
+@maps_any_rank("Data", "ConcatD", "ReverseV2D", "SplitVD", "TileWithAxis", "Exp", "Log", "Sigmoid")
+@maps_any_rank("Abs", "Ceil", "Cos", "Floor", "Neg", "Rint", "Sign", "Sin", "Sqrt", "Tanh")
+@maps_any_rank("Add", "Sub", "Mul", "RealDiv", "FloorDiv", "Pow", "Maximum", "Minimum", "BatchMatMul")
+@maps_any_rank("Equal", "Greater", "LogicalAnd", "LogicalNot", "LogicalOr", "SelectV2")
 def unchanged(g: AirBuilder, *inputs: Edge, **attrs: Any) -> list[Edge]:
-    return g.op_with_outputs(g.source.type, inputs, list(g.source.desc.outputs.values()), **attrs)
+    data = [x for port, x in zip(g.source.inputs, inputs, strict=True) if g.source.op.is_data(port)]
+    dtype = data[0].dtype if data and g.source.op.gives is None else g.source.output.dtype
+    return g.op_with_outputs(g.source.type, inputs, [TensorDesc(shape, dtype) for shape in g.shapes], **attrs)

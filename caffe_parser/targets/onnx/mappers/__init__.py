@@ -10,9 +10,12 @@ from caffe_parser.targets.onnx.mappers import (  # noqa: F401 - importing regist
     layout,
     normalization,
     pooling,
+    primitives,
     regions,
     resize,
     sequence,
-    video,
     yolo,
 )
+from caffe_parser.targets.onnx.mappers.table import MAPPERS
+
+__all__ = ["MAPPERS"]

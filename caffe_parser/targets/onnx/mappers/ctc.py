@@ -1,8 +1,9 @@
 """CTC decoding, without a loop and with static shapes."""
 
+from caffe_parser.graph import INT
 from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.registry import maps
-from caffe_parser.targets.onnx.value import INT, OnnxValue
+from caffe_parser.targets.onnx.mappers.table import maps
+from caffe_parser.targets.onnx.value import OnnxValue
 
 
 def _so_far(g: OnnxBuilder, truths: OnnxValue) -> OnnxValue:

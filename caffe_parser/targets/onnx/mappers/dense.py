@@ -1,20 +1,12 @@
-"""Matrix products and look-ups."""
+"""Matrix products."""
 
 from caffe_parser.graph import Tensor
-from caffe_parser.graph.shape import fixed
 from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.registry import maps
-from caffe_parser.targets.onnx.value import INT, OnnxValue
+from caffe_parser.targets.onnx.mappers.table import maps
+from caffe_parser.targets.onnx.value import OnnxValue
 
 
-def gemm(g: OnnxBuilder, rows: OnnxValue, w: OnnxValue, bias: OnnxValue | None, transposed: bool = False) -> OnnxValue:
-    """`rows` times Caffe's (outputs, inputs) matrix, which stays as it is stored."""
-    if bias is None and g.opset < 11:
-        bias = g.const(Tensor.full((fixed(w.shape[transposed], "the outputs"),), 0), rows.dtype)
-    return g.node("Gemm", rows, w, bias, transB=int(not transposed))
-
-
-@maps("FullyConnection", precision="half")
+@maps("FullyConnection")
 def fully_connection(
     g: OnnxBuilder,
     x: OnnxValue,
@@ -25,11 +17,8 @@ def fully_connection(
     transpose: bool,
     axis: int,
 ) -> OnnxValue:
-    y = gemm(g, x if (axis, x.rank) == (1, 2) else g.node("Flatten", x, axis=axis), w, b, transpose)
+    if b is None and g.opset < 11:
+        b = g.const(Tensor.full((num_output,), 0).astype(x.dtype))
+    rows = x if (axis, x.rank) == (1, 2) else g.node("Flatten", x, axis=axis)
+    y = g.node("Gemm", rows, w, b, transB=int(not transpose))  # the matrix stays as it is stored
     return y if axis == 1 else g.reshape(y, [*g.sizes(x)[:axis], num_output])
-
-
-@maps("Embed", precision="half", indices=["x"])
-def embed(g: OnnxBuilder, x: OnnxValue, table: OnnxValue, bias: OnnxValue | None) -> OnnxValue:
-    rows = g.gather(table, g.cast(x, INT))
-    return rows + bias if bias else rows

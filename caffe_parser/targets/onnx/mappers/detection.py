@@ -8,10 +8,10 @@ import numpy as np
 from caffe_parser import limits
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph import Floats
-from caffe_parser.ops.detection import CENTER_SIZE, CORNER
+from caffe_parser.ops.detection import BoxCode
 from caffe_parser.targets.onnx.builder import OnnxBuilder
 from caffe_parser.targets.onnx.mappers.boxes import cells, halves, pair, survivors
-from caffe_parser.targets.onnx.registry import maps
+from caffe_parser.targets.onnx.mappers.table import maps
 from caffe_parser.targets.onnx.value import LOWEST, OnnxValue, Size
 
 
@@ -41,13 +41,14 @@ def prior_boxes(
     return g.concat([g.reshape(row, [1, 1, -1]) for row in rows], 1)
 
 
-def _decoded(g: OnnxBuilder, offsets: OnnxValue, priors: OnnxValue, code_type: int) -> OnnxValue:
+def _decoded(g: OnnxBuilder, offsets: OnnxValue, priors: OnnxValue, code_type: BoxCode, pixel: bool) -> OnnxValue:
     """Both have four axes, the last of which is a box."""
-    if code_type == CORNER:
+    if code_type == BoxCode.CORNER:
         return priors + offsets
     low, high = halves(g, priors, 3)
+    high += pixel
     size = high - low
-    if code_type != CENTER_SIZE:
+    if code_type != BoxCode.CENTER_SIZE:
         return priors + offsets * g.concat([size, size], 3)
     shift, growth = halves(g, offsets, 3)
     centre, reach = shift * size + (low + high) * 0.5, g.node("Exp", growth) * size * 0.5
@@ -76,8 +77,10 @@ def detection_output(
     share_location: bool,
     background_label_id: int,
     variance_encoded_in_target: bool,
-    code_type: int,
+    code_type: BoxCode,
     objectness_score: float,
+    in_pixels: bool,
+    clip_to: Sequence[Size],
     **selection: Any,
 ) -> OnnxValue:
     g.reserve(num_classes)
@@ -85,12 +88,14 @@ def detection_output(
     anchors = _prior_row(g, priors, 0)
     variances = 1 if variance_encoded_in_target else _prior_row(g, priors, 1)
     if arm_loc:
-        anchors = _decoded(g, g.reshape(arm_loc, [0, 1, -1, 4]) * variances, anchors, code_type)
+        anchors = _decoded(g, g.reshape(arm_loc, [0, 1, -1, 4]) * variances, anchors, code_type, in_pixels)
     if share_location:
         offsets = g.reshape(loc, [0, 1, -1, 4])
     else:
         offsets = g.gather(g.transpose(g.reshape(loc, [0, -1, num_classes, 4]), 0, 2, 1, 3), g.ints(labels), 1)
-    boxes = _decoded(g, offsets * variances, anchors, code_type)
+    boxes = _decoded(g, offsets * variances, anchors, code_type, in_pixels)
+    if clip_to:
+        boxes = g.between(boxes, 0, g.real(g.vector([*clip_to, *clip_to])))
 
     scores = g.reshape(conf, [0, -1, num_classes])
     if arm_conf:
@@ -98,7 +103,7 @@ def detection_output(
         scores = g.node("Where", is_background, g.const(np.arange(num_classes) == 0), scores)
     scores = g.gather(g.transpose(scores, 0, 2, 1), g.ints(labels), 1)
     count = g.count(g.sizes(priors)[2:]) // 4
-    return _detections(g, boxes, scores, g.size(loc, 0), count, labels, share_location, **selection)
+    return _detections(g, boxes, scores, g.size(loc, 0), count, labels, share_location, in_pixels, **selection)
 
 
 def _detections(
@@ -109,6 +114,7 @@ def _detections(
     count: Size,
     labels: Sequence[int],
     shared: bool,
+    pixel: bool,
     *,
     top_k: int,
     keep_top_k: int,
@@ -127,7 +133,7 @@ def _detections(
     boxes = g.gather(g.reshape(boxes, [-1, 4]), chosen + (groups // classes if shared else groups) * count)
     # Suppression would turn an inside-out box round. To Caffe it is empty, and overlaps nothing.
     low, high = halves(g, boxes, 2)
-    upright = g.concat([low, g.node("Max", low, high)], 2)
+    upright = g.concat([low, g.node("Max", low, high + pixel)], 2)
 
     kept, running = g.full([batch * classes, k], LOWEST), best > confidence_threshold
     if eta < 1:

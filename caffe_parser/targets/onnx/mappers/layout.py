@@ -5,11 +5,11 @@ from functools import reduce
 from itertools import accumulate, pairwise
 
 from caffe_parser.graph import Ints
-from caffe_parser.graph.shape import static
+from caffe_parser.graph.shape import END, static
 from caffe_parser.ops.layout import reshaped_span
-from caffe_parser.targets.onnx.builder import END, OnnxBuilder
-from caffe_parser.targets.onnx.registry import maps
-from caffe_parser.targets.onnx.value import INT, OnnxValue, Size
+from caffe_parser.targets.onnx.builder import OnnxBuilder
+from caffe_parser.targets.onnx.mappers.table import maps
+from caffe_parser.targets.onnx.value import OnnxValue, Size
 
 
 def _view(g: OnnxBuilder, x: OnnxValue, sources: Sequence[int | None]) -> OnnxValue:
@@ -29,41 +29,37 @@ def _view(g: OnnxBuilder, x: OnnxValue, sources: Sequence[int | None]) -> OnnxVa
     return g.reshape(x, sizes)
 
 
-@maps("Reshape", precision="any")
+@maps("Reshape")
 def reshape(g: OnnxBuilder, x: OnnxValue, _: OnnxValue, *, shape: Ints, axis: int, num_axes: int) -> OnnxValue:
     span = reshaped_span(x.rank, axis, num_axes)
     copied = [None if dim else span.start + index for index, dim in enumerate(shape)]
     return _view(g, x, [*range(span.start), *copied, *range(span.stop, x.rank)])
 
 
-@maps("ReshapeLike", precision="any")
-def reshape_like(g: OnnxBuilder, x: OnnxValue, like: OnnxValue) -> OnnxValue:
-    return g.reshape(x, g.sizes(like))
-
-
-@maps("FlattenV2", precision="any")
+@maps("FlattenV2")
 def flatten(g: OnnxBuilder, x: OnnxValue, *, axis: int, end_axis: int) -> OnnxValue:
     if (axis, end_axis) == (1, x.rank - 1):
         return g.node("Flatten", x)
     return _view(g, x, [*range(axis), None, *range(end_axis + 1, x.rank)])
 
 
-@maps("Permute", precision="any")
+@maps("Permute")
 def permute(g: OnnxBuilder, x: OnnxValue, *, order: Ints) -> OnnxValue:
     return g.transpose(x, *order) if order else x
 
 
-@maps("Copy", precision="any")
+@maps("Copy")
 def copy(g: OnnxBuilder, x: OnnxValue, *, N: int) -> list[OnnxValue]:
+    """Without the passes, every blob keeps a tensor of its own."""
     return [x if x.constant else g.node("Identity", x) for _ in range(N)]
 
 
-@maps("ConcatD", precision="any")
+@maps("ConcatD")
 def concat(g: OnnxBuilder, *x: OnnxValue, concat_dim: int, N: int) -> OnnxValue:
     return g.node("Concat", *x, axis=concat_dim)
 
 
-@maps("SplitVD", precision="any")
+@maps("SplitVD")
 def split(g: OnnxBuilder, x: OnnxValue, *, size_splits: Ints, split_dim: int, num_split: int) -> list[OnnxValue]:
     if sizes := static([shape[split_dim] for shape in g.output_shapes]):
         return g.split(x, split_dim, sizes)
@@ -72,30 +68,17 @@ def split(g: OnnxBuilder, x: OnnxValue, *, size_splits: Ints, split_dim: int, nu
     return [g.slice(x, split_dim, start, end) for start, end in pairwise([0, *cuts, END])]
 
 
-@maps("Crop", precision="any")
-def crop(g: OnnxBuilder, x: OnnxValue, size: OnnxValue, *, axis: int, offsets: Ints) -> OnnxValue:
-    ends = [want + offset for want, offset in zip(g.sizes(size)[axis:], offsets, strict=True)]
-    return g.slices(x, list(range(axis, x.rank)), offsets, ends)
-
-
-@maps("TileWithAxis", precision="any")
+@maps("TileWithAxis")
 def tile(g: OnnxBuilder, x: OnnxValue, *, axis: int, tiles: int) -> OnnxValue:
     return g.node("Tile", x, g.ints([tiles if index == axis else 1 for index in range(x.rank)]))
 
 
-@maps("ReverseV2D", precision="any")
+@maps("ReverseV2D")
 def reverse(g: OnnxBuilder, x: OnnxValue, *, axis: Ints) -> OnnxValue:
     return reduce(lambda y, index: g.flip(y, index, g.size(x, index)), axis, x)
 
 
-@maps("ShuffleChannel", precision="follow")
-def shuffle_channel(g: OnnxBuilder, x: OnnxValue, *, group: int) -> OnnxValue:
-    _, channels, height, width = g.sizes(x)
-    grouped = g.reshape(x, [0, group, channels // group, height, width])
-    return g.reshape(g.transpose(grouped, 0, 2, 1, 3, 4), [0, channels, height, width])
-
-
-@maps("Reorg", precision="follow")
+@maps("Reorg")
 def reorg(g: OnnxBuilder, x: OnnxValue, *, stride: int, reverse: bool) -> OnnxValue:
     """Darknet reads the input as though it had fewer, larger planes, and takes those apart by SpaceToDepth."""
     if reverse:
@@ -108,11 +91,6 @@ def reorg(g: OnnxBuilder, x: OnnxValue, *, stride: int, reverse: bool) -> OnnxVa
     )
 
 
-@maps("BatchReindex", precision="follow", indices=["indices"])
-def batch_reindex(g: OnnxBuilder, x: OnnxValue, indices: OnnxValue) -> OnnxValue:
-    return g.gather(x, g.cast(indices, INT))
-
-
-@maps("Filter", since=9, precision="follow", indices=["selector"])
+@maps("Filter", since=9)
 def filter_items(g: OnnxBuilder, x: OnnxValue, selector: OnnxValue) -> OnnxValue:
     return g.gather(x, g.gather(g.node("NonZero", g.reshape(selector, [-1])), g.ints(0)))

@@ -1,12 +1,10 @@
-"""Normalizations. Their sums and variances stay in float32."""
-
-from typing import Any
+"""Normalizations."""
 
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph import Ints, Tensor
 from caffe_parser.targets.onnx.builder import OnnxBuilder
 from caffe_parser.targets.onnx.mappers.pooling import padded_average
-from caffe_parser.targets.onnx.registry import maps
+from caffe_parser.targets.onnx.mappers.table import maps
 from caffe_parser.targets.onnx.value import OnnxValue
 
 
@@ -30,15 +28,6 @@ def bn_inference(
         given or g.const(Tensor.full(mean.constant.shape, default)) for given, default in ((scale, 1), (offset, 0))
     )
     return g.node("BatchNormalization", x, scale, offset, mean * share, variance * share, epsilon=epsilon)
-
-
-@maps("BatchStandardize")
-def batch_standardize(g: OnnxBuilder, x: OnnxValue, *, epsilon: float) -> list[OnnxValue]:
-    axes = [0, *range(2, x.rank)]
-    mean = g.reduce("ReduceMean", x, axes)
-    centred = x - mean
-    variance = g.reduce("ReduceMean", centred * centred, axes)
-    return [centred / g.node("Sqrt", variance + epsilon), mean, variance]
 
 
 @maps("LRN")
@@ -65,26 +54,6 @@ def lrn(
     return x * g.node("Pow", mean * (alpha * size) + bias, -beta)
 
 
-@maps("MVN")
-def mvn(g: OnnxBuilder, x: OnnxValue, *, normalize_variance: bool, across_channels: bool, eps: float) -> OnnxValue:
-    axes = [1, 2, 3] if across_channels else [2, 3]
-    centred = x - g.reduce("ReduceMean", x, axes)
-    if not normalize_variance:
-        return centred
-    return centred / (g.node("Sqrt", g.reduce("ReduceMean", centred * centred, axes)) + eps)
-
-
-@maps("Normalize")
-def normalize(g: OnnxBuilder, x1: OnnxValue, x2: OnnxValue, *, across_spatial: bool, eps: float, **_: Any) -> OnnxValue:
-    squares = g.reduce("ReduceSum", x1 * x1, range(1, x1.rank) if across_spatial else [1])
-    return x1 / g.node("Sqrt", squares + eps) * g.unsqueeze(x2, *range(1, x1.rank - 1))
-
-
-@maps("SoftmaxV2", since=13)
-def softmax(g: OnnxBuilder, x: OnnxValue, *, axes: Ints) -> OnnxValue:
-    return g.node("Softmax", x, axis=axes[0])
-
-
 @maps("SoftmaxV2")
 def softmax_on_last_axis(g: OnnxBuilder, x: OnnxValue, *, axes: Ints) -> OnnxValue:
     """Before opset 13, ONNX normalizes over the axis and all later ones together."""
@@ -93,3 +62,8 @@ def softmax_on_last_axis(g: OnnxBuilder, x: OnnxValue, *, axes: Ints) -> OnnxVal
         return g.node("Softmax", x, axis=axis)
     swap = [{axis: last, last: axis}.get(index, index) for index in range(x.rank)]  # which undoes itself
     return g.transpose(g.node("Softmax", g.transpose(x, *swap), axis=last), *swap)
+
+
+@maps("SoftmaxV2", since=13)
+def softmax(g: OnnxBuilder, x: OnnxValue, *, axes: Ints) -> OnnxValue:
+    return g.node("Softmax", x, axis=axes[0])

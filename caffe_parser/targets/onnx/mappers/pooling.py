@@ -4,19 +4,19 @@ import math
 from collections.abc import Sequence
 
 from caffe_parser.diagnostics import LayerError
-from caffe_parser.graph import Dim, Ints, Tensor
+from caffe_parser.graph import INT, Dim, Ints, Tensor
 from caffe_parser.graph.shape import fixed, static
-from caffe_parser.ops.pooling import FLOOR, MAX
+from caffe_parser.ops.pooling import Pool, Rounding
 from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.registry import maps
-from caffe_parser.targets.onnx.value import INT, LOWEST, OnnxValue
+from caffe_parser.targets.onnx.mappers.table import maps
+from caffe_parser.targets.onnx.value import LOWEST, OnnxValue
 
 
-def _end_pads(g: OnnxBuilder, x: OnnxValue, window: Ints, stride: Ints, pad: Ints, ceil_mode: int) -> list[int]:
+def _end_pads(g: OnnxBuilder, x: OnnxValue, window: Ints, stride: Ints, pad: Ints, ceil_mode: Rounding) -> list[int]:
     """The padding at the end of each axis with which rounding down gives Caffe's size."""
     ends = []
     for size, out, k, s, p in zip(x.shape[2:], g.output_shapes[0][2:], window, stride, pad[::2], strict=True):
-        if ceil_mode == FLOOR:
+        if ceil_mode == Rounding.FLOOR:
             ends.append(p)
         elif isinstance(size, int) and isinstance(out, int):
             ends.append(max((out - 1) * s + k - size - p, p))
@@ -44,31 +44,29 @@ def padded_average(g: OnnxBuilder, x: OnnxValue, channels: Dim, window: Ints, st
         return g.node("AveragePool", x, count_include_pad=1, **geometry)
     # From that opset on, ONNX Runtime 1.23 and earlier mix up the pads of different axes.
     groups = fixed(channels, "the number of channels")
-    share = g.const(Tensor.full((groups, 1, *window), 1 / math.prod(window)), x.dtype)
+    share = g.const(Tensor.full((groups, 1, *window), 1 / math.prod(window)).astype(x.dtype))
     return g.node("Conv", x, share, group=groups, **geometry)
 
 
-@maps("Pooling", precision="follow")
+@maps("Pooling")
 def pooling(
     g: OnnxBuilder,
     x: OnnxValue,
     *,
-    mode: int,
+    mode: Pool,
     global_pooling: bool,
     window: Ints,
     stride: Ints,
     pad: Ints,
-    ceil_mode: int,
+    ceil_mode: Rounding,
 ) -> OnnxValue:
-    if global_pooling and mode == MAX:
-        return g.node("GlobalMaxPool", x)
     if global_pooling:
-        return g.node("GlobalAveragePool", g.real(x))  # a large sum, which float16 would break
+        return g.node("GlobalMaxPool" if mode == Pool.MAX else "GlobalAveragePool", x)
     begins, ends = list(pad[::2]), _end_pads(g, x, window, stride, pad, ceil_mode)
     geometry = {"kernel_shape": window, "strides": stride}
-    if mode == MAX and _overshoots(ends, window):
+    if mode == Pool.MAX and _overshoots(ends, window):
         return g.node("MaxPool", g.pad(x, [0, 0, *begins], [0, 0, *ends], LOWEST), **geometry)
-    if mode == MAX:
+    if mode == Pool.MAX:
         return g.node("MaxPool", x, pads=begins + ends, **geometry)
     if _overshoots(ends, window):
         # Caffe divides an empty sum by the window's size within the input: 0 or, further out, negative.
@@ -88,7 +86,7 @@ def pooling(
 
 @maps("MaxPoolWithMask", since=8)
 def max_pool_with_mask(
-    g: OnnxBuilder, x: OnnxValue, *, window: Ints, stride: Ints, pad: Ints, ceil_mode: int
+    g: OnnxBuilder, x: OnnxValue, *, window: Ints, stride: Ints, pad: Ints, ceil_mode: Rounding
 ) -> list[OnnxValue]:
     """ONNX counts places through the whole tensor, and Caffe through each plane."""
     ends = _end_pads(g, x, window, stride, pad, ceil_mode)
@@ -99,7 +97,7 @@ def max_pool_with_mask(
     return [y, places - places // plane * plane]
 
 
-@maps("Unpooling", since=11, precision="follow", indices=["mask"])
+@maps("Unpooling", since=11)
 def unpooling(g: OnnxBuilder, x: OnnxValue, mask: OnnxValue, *, size: Ints, scale: Ints, trim: Ints) -> OnnxValue:
     """Not MaxUnpool, whose indices run through the whole tensor and assume the pooling's own input size."""
     batch, channels, *sizes = g.sizes(x)
@@ -109,20 +107,10 @@ def unpooling(g: OnnxBuilder, x: OnnxValue, mask: OnnxValue, *, size: Ints, scal
     return g.reshape(g.node("ScatterElements", planes, places, values, axis=2), [0, 0, height, width])
 
 
-@maps("SpatialPyramid")
-def spatial_pyramid(g: OnnxBuilder, x: OnnxValue, *, pyramid_height: int, mode: int) -> OnnxValue:
-    """Each level's windows tile the padded map, so they are axes of a view of it, at any size."""
-    levels = []
-    for bins in (2**level for level in range(pyramid_height)):
-        sizes = g.sizes(x)[2:]
-        kernel = [(size + (bins - 1)) // bins for size in sizes]
-        spare = [k * bins - size for k, size in zip(kernel, sizes, strict=True)]
-        begins, ends = [(n + 1) // 2 for n in spare], [n // 2 for n in spare]
-        padded = (
-            x
-            if bins == 1 or spare == [0, 0]
-            else g.pad(x, [0, 0, *begins], [0, 0, *ends], LOWEST if mode == MAX else 0.0)
-        )
-        tiles = g.reshape(padded, [0, 0, bins, kernel[0], bins, kernel[1]])
-        levels.append(g.node("Flatten", g.reduce("ReduceMax" if mode == MAX else "ReduceMean", tiles, [3, 5])))
-    return g.concat(levels, 1)
+@maps("PoolingND")
+def pooling_nd(
+    g: OnnxBuilder, x: OnnxValue, *, mode: Pool, window: Ints, stride: Ints, begins: Ints, ends: Ints
+) -> OnnxValue:
+    if mode == Pool.MAX:
+        return g.node("MaxPool", x, kernel_shape=window, strides=stride, pads=begins + ends)
+    return padded_average(g, x, x.shape[1], window, stride, begins + ends)

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from caffe_parser.graph import Floats
+from caffe_parser.graph import INT, Floats
 from caffe_parser.targets.onnx.builder import OnnxBuilder
 from caffe_parser.targets.onnx.mappers.boxes import cells, halves, survivors
-from caffe_parser.targets.onnx.registry import maps
-from caffe_parser.targets.onnx.value import INT, LOWEST, OnnxValue, Size
+from caffe_parser.targets.onnx.mappers.table import maps
+from caffe_parser.targets.onnx.value import LOWEST, OnnxValue, Size
 
 
 @maps("RegionProposal", since=10)

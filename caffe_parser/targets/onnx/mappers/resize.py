@@ -2,7 +2,7 @@
 
 from caffe_parser.graph import Ints
 from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.registry import maps
+from caffe_parser.targets.onnx.mappers.table import maps
 from caffe_parser.targets.onnx.value import OnnxValue
 
 
@@ -11,7 +11,7 @@ def _resize(g: OnnxBuilder, x: OnnxValue, scales: OnnxValue | None, sizes: OnnxV
     return g.node("Resize", x, unused, scales or unused, sizes, **how)
 
 
-@maps("Interp", since=11, precision="follow")
+@maps("Interp", since=11)
 def interp(
     g: OnnxBuilder, x: OnnxValue, like: OnnxValue | None, *, size: Ints, shrink: int, zoom: int, crop: Ints
 ) -> OnnxValue:
@@ -30,7 +30,7 @@ def interp(
     )
 
 
-@maps("Upsample", precision="follow")
+@maps("Upsample")
 def upsample(g: OnnxBuilder, x: OnnxValue, *, scale: float, stride_h: int, stride_w: int) -> OnnxValue:
     """ONNX gave nearest-neighbour enlarging a new form in each of opsets 9, 10 and 11."""
     scales = [1.0, 1.0, float(stride_h), float(stride_w)]

@@ -5,7 +5,7 @@ import numpy as np
 from caffe_parser.graph import Array, Floats
 from caffe_parser.targets.onnx.builder import OnnxBuilder
 from caffe_parser.targets.onnx.mappers.boxes import cells, pair, survivors
-from caffe_parser.targets.onnx.registry import maps
+from caffe_parser.targets.onnx.mappers.table import maps
 from caffe_parser.targets.onnx.value import OnnxValue
 
 

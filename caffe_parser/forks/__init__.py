@@ -1,0 +1,30 @@
+"""Stock Caffe (`bvlc/`) and a module for each fork, with its fields, its parsers and what tells it from the others.
+
+A fork's module has a `fork`, and nothing else lists it. It is imported only for a net that needs it.
+"""
+
+import re
+from collections import defaultdict
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from caffe_parser.forks import bvlc
+from caffe_parser.frontend import Catalogue, Fork
+
+
+@cache
+def _modules_by_word() -> dict[str | None, list[str]]:
+    """A fork's types, marks and name stand in quotes in its source, which is far quicker to search than to import."""
+    modules: dict[str | None, list[str]] = defaultdict(list)
+    for file in sorted(Path(__file__).parent.glob("[!_]*.py")):
+        for word in {None, *re.findall(r'"([\w:.-]+)"', file.read_text("utf-8"))}:
+            modules[word].append(file.stem)
+    return dict(modules)
+
+
+def _forks_naming(word: str | None) -> list[Fork]:
+    return [import_module(f"{__name__}.{module}").fork for module in _modules_by_word().get(word, ())]
+
+
+BUILT_IN = Catalogue(bvlc.fork, _forks_naming)

@@ -1,0 +1,31 @@
+"""InnerProduct and Embed."""
+
+from typing import Any
+
+from caffe_parser.forks.bvlc.fields import positive
+from caffe_parser.forks.bvlc.stock import fork
+from caffe_parser.frontend import Blob, Message, OpBuilder
+from caffe_parser.graph.shape import axis_of, pinned, product
+
+
+@fork.parses("InnerProduct", in_place=False)
+def inner_product(layer: Message, op: OpBuilder) -> Any:
+    param = layer.inner_product_param
+    outputs = positive(param, "inner_product_param.num_output")
+    axis = axis_of(op.bottom.shape, param.axis)
+    size = product(op.bottom.shape[axis:])
+    if not isinstance(size, int):
+        trained = op.stored[0].values.size // outputs if op.stored else None
+        raise pinned(f"the number of values in an item of `{layer.bottom[0]}`", trained)
+    shape = (size, outputs) if param.transpose else (outputs, size)
+    blobs = [Blob("weight", shape, param.weight_filler), Blob("bias", (outputs,), param.bias_filler)]
+    weights = op.weights(*blobs[: 1 + param.bias_term])
+    return op.add("FullyConnection", op.bottom, *weights, num_output=outputs, transpose=param.transpose, axis=axis)
+
+
+@fork.parses("Embed", in_place=False)
+def embed(layer: Message, op: OpBuilder) -> Any:
+    param = layer.embed_param
+    shape = (positive(param, "embed_param.input_dim"), positive(param, "embed_param.num_output"))
+    blobs = [Blob("table", shape, param.weight_filler), Blob("bias", shape[1:], param.bias_filler)]
+    return op.add("Embed", op.bottom, *op.weights(*blobs[: 1 + param.bias_term]))

@@ -1,0 +1,77 @@
+"""Pooling and SPP."""
+
+from typing import Any
+
+from caffe_parser.diagnostics import LayerError
+from caffe_parser.forks.bvlc.fields import height_and_width, positive
+from caffe_parser.forks.bvlc.stock import fork
+from caffe_parser.frontend import Message, OpBuilder
+from caffe_parser.graph.shape import fixed, with_rank
+from caffe_parser.ops.pooling import Pool
+
+_PATH = "pooling_param"
+
+
+def _mode(method: Any, path: str) -> Pool:
+    if method == "STOCHASTIC":
+        help = "use AVE or MAX, and retrain"
+        raise LayerError(
+            "stochastic pooling has no CPU code in Caffe", field=f"{path}.pool", code="unsupported", help=help
+        )
+    return Pool[method.name]
+
+
+def _pair(param: Message, stem: str, name: str) -> tuple[int, int]:
+    return height_and_width(param, _PATH, stem, name) or (getattr(param, name),) * 2
+
+
+@fork.parses("Pooling", tops=(1, 2), in_place=False)
+def pooling(layer: Message, op: OpBuilder, rounds_down: bool = False) -> Any:
+    """The second top of a MAX pooling is the place of each maximum. Forks have their own ways to round down."""
+    param = layer.pooling_param
+    mode, with_mask = _mode(param.pool, _PATH), len(layer.top) == 2
+    window, stride, pad = (
+        _pair(param, "kernel", "kernel_size"),
+        _pair(param, "stride", "stride"),
+        _pair(param, "pad", "pad"),
+    )
+    if with_mask and mode != Pool.MAX:
+        raise LayerError("only MAX pooling has a second top", field="top")
+    if param.global_pooling:
+        if any(window) or any(pad) or stride != (1, 1):
+            raise LayerError("global pooling takes no kernel, pad or stride", field=_PATH, help="remove them")
+        if not with_mask:
+            return op.add("Pooling", op.bottom, mode=mode, global_pooling=True)
+        height, width = (fixed(size, "the map's size") for size in with_rank(op.bottom.shape, 4)[2:])
+        window = (height, width)
+    if 0 in window or 0 in stride:
+        help = "give `kernel_size`, or both `kernel_h` and `kernel_w`, and likewise the stride"
+        raise LayerError("the kernel and the stride must be above 0 on both axes", field=_PATH, help=help)
+    if pad[0] >= window[0] or pad[1] >= window[1]:
+        raise LayerError("the padding must be smaller than the kernel", field=f"{_PATH}.pad")
+    geometry = {
+        "window": window,
+        "stride": stride,
+        "pad": (pad[0], pad[0], pad[1], pad[1]),
+        "ceil_mode": "floor" if rounds_down or param.round_mode == "FLOOR" else "ceil",
+    }
+    if with_mask:
+        return op.add_many("MaxPoolWithMask", op.bottom, **geometry)
+    return op.add("Pooling", op.bottom, mode=mode, **geometry)
+
+
+@fork.parses("SPP", in_place=False)
+def spp(layer: Message, op: OpBuilder) -> Any:
+    height, mode = (
+        positive(layer.spp_param, "spp_param.pyramid_height"),
+        _mode(layer.spp_param.pool, "spp_param"),
+    )
+    if height > 16:
+        raise LayerError(
+            "the pyramid has more bins than a blob can hold",
+            field="spp_param.pyramid_height",
+            code="too-large",
+        )
+    if height == 1:  # a single level is not flattened
+        return op.add("Pooling", op.bottom, mode=mode, global_pooling=True)
+    return op.add("SpatialPyramid", op.bottom, pyramid_height=height, mode=mode)

@@ -1,0 +1,163 @@
+"""SSD, the single-shot detector."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from caffe_parser import limits
+from caffe_parser.diagnostics import LayerError
+from caffe_parser.forks.bvlc.fields import filler_or, height_and_width, positive
+from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, Message, OpBuilder, choice
+from caffe_parser.graph import Value
+
+fork = Fork("ssd", "SSD", "weiliu89/caffe")
+
+
+_PRIORS, _OUTPUT = "prior_box_param", "detection_output_param"
+
+GRID_FIELDS = {
+    "flip": True,
+    "clip": False,
+    "variance": [float],
+    "offset": 0.5,
+    "img_size": 0,
+    "img_h": 0,
+    "img_w": 0,
+    "step": 0.0,
+    "step_h": 0.0,
+    "step_w": 0.0,
+}
+PRIOR_FIELDS = {**GRID_FIELDS, "min_size": [float], "max_size": [float], "aspect_ratio": [float]}
+
+
+def output_fields(**more: Any) -> dict[str, Any]:
+    """DetectionOutput's, with a fork's own."""
+    fields = {
+        "num_classes": 0,
+        "share_location": True,
+        "background_label_id": 0,
+        "nms_param": {"nms_threshold": 0.3, "top_k": -1, "eta": 1.0},
+        "code_type": choice(CORNER=1, CENTER_SIZE=2, CORNER_SIZE=3),
+        "variance_encoded_in_target": False,
+        "keep_top_k": -1,
+        "confidence_threshold": -3.4028234e38,
+        "visualize": False,
+        **dict.fromkeys(("visualize_threshold", "save_file", "save_output_param"), IGNORED),  # they draw and save
+    }
+    return {_OUTPUT: fields | more, "transform_param": IGNORED}
+
+
+def permuted(op: OpBuilder, order: list[int], field: str) -> Any:
+    if sorted(order) != list(range(op.bottom.ndim)):
+        raise LayerError(f"the order does not name each of the {op.bottom.ndim} axes once", field=field)
+    return op.bottom.transpose(order)
+
+
+@fork.parses(
+    "Permute",
+    in_place=False,
+    fields={"permute_param": {"order": [int]}},
+    shares_memory=lambda layer: layer.permute_param.order == list(range(len(layer.permute_param.order))),
+)
+def permute(layer: Message, op: OpBuilder) -> Any:
+    """Axes that are not listed follow in their own order."""
+    listed = layer.permute_param.order
+    return permuted(op, listed + [axis for axis in range(op.bottom.ndim) if axis not in listed], "permute_param.order")
+
+
+@fork.parses(
+    "Normalize",
+    fields={"norm_param": {"across_spatial": True, "channel_shared": True, "eps": 1e-10, "scale_filler": FILLER}},
+    blobs=[1],
+    dialects={"ssd": "an L2 norm with a learned scale"},
+)
+def normalize(layer: Message, op: OpBuilder) -> Any:
+    param = layer.norm_param
+    scale = Blob("scale", (1 if param.channel_shared else op.channels(),), filler_or(param, "scale_filler", 1.0))
+    how = {name: getattr(param, name) for name in ("across_spatial", "channel_shared", "eps")}
+    return op.add("Normalize", op.bottom, *op.weights(scale), **how)
+
+
+def check_count(priors: int) -> None:
+    if priors > limits.CELL_BOXES:
+        message = f"a cell has more than the limit of {limits.CELL_BOXES} priors"
+        raise LayerError(message, field=_PRIORS, code="too-large")
+
+
+def box_sizes(param: Message, whole: Callable[[float], float] = int) -> list[tuple[float, float]]:
+    """The (width, height) of each box around a cell, in SSD's order."""
+    if not param.min_size or min(param.min_size) < 1 or min(param.aspect_ratio, default=1) <= 0:
+        raise LayerError("min_size must be at least 1, and each aspect_ratio above 0", field=_PRIORS)
+    check_count(len(param.min_size) * (2 * len(param.aspect_ratio) + 2))
+    pairs = zip(param.min_size, param.max_size, strict=False)
+    if len(param.max_size) not in (0, len(param.min_size)) or any(most <= least for least, most in pairs):
+        raise LayerError("each min_size needs a larger max_size, or none does", field=f"{_PRIORS}.max_size")
+    ratios = [1.0]
+    for ratio in param.aspect_ratio:
+        if all(abs(ratio - listed) >= 1e-6 for listed in ratios):
+            ratios += [ratio, 1 / ratio] if param.flip else [ratio]
+    sizes = []
+    for index, least in enumerate(map(whole, param.min_size)):  # the fields are floats; SSD's arithmetic is not
+        squares = [least, *(math.sqrt(least * whole(most)) for most in param.max_size[index : index + 1])]
+        sizes += [(side, side) for side in squares]
+        sizes += [(least * math.sqrt(ratio), least / math.sqrt(ratio)) for ratio in ratios[1:]]
+    return sizes
+
+
+@fork.parses("PriorBox", bottoms=2, in_place=False, fields={_PRIORS: PRIOR_FIELDS})
+def prior_box(layer: Message, op: OpBuilder) -> Any:
+    return prior_boxes(layer.prior_box_param, op, box_sizes(layer.prior_box_param))
+
+
+def prior_boxes(param: Message, op: OpBuilder, sizes: Sequence[tuple[float, float]]) -> Any:
+    if len(param.variance) not in (0, 1, 4):
+        raise LayerError("variance takes one value or four", field=f"{_PRIORS}.variance")
+    image = height_and_width(param, _PRIORS, "img", "img_size") or (param.img_size,) * 2
+    step = height_and_width(param, _PRIORS, "step", "step") or (param.step,) * 2
+    if min(*step, *image) < 0 or any(pair.count(0) == 1 for pair in (image, step)):
+        raise LayerError("the image's size and the step need positive values for both axes", field=_PRIORS)
+    return op.add(
+        "PriorBoxes",
+        *op.bottoms,
+        widths=[width for width, _ in sizes],
+        heights=[height for _, height in sizes],
+        variance=(list(param.variance or [0.1]) * 4)[:4],
+        img_h=image[0],
+        img_w=image[1],
+        step_h=step[0],
+        step_w=step[1],
+        offset=param.offset,
+        clip=param.clip,
+    )
+
+
+@fork.parses(
+    "DetectionOutput",
+    bottoms=(3, 4),
+    in_place=False,
+    fields=output_fields(),
+    fits=lambda layer, stored: len(layer.bottom) < 4 or layer.detection_output_param.visualize,
+    dialects={"ssd": "SSD's own detections"},
+)
+def detection_output(layer: Message, op: OpBuilder) -> Any:
+    """With `visualize`, a fourth bottom is the picture to draw on."""
+    return detections(layer.detection_output_param, op, op.bottoms[:3])
+
+
+def detections(param: Message, op: OpBuilder, inputs: Sequence[Value], **more: Any) -> Any:
+    """`more` are attributes that a fork adds or overrules."""
+    nms, classes = param.nms_param, positive(param, f"{_OUTPUT}.num_classes")
+    if nms.nms_threshold < 0 or not 0 < nms.eta <= 1:
+        raise LayerError("nms_threshold must not be negative, and eta must lie in (0, 1]", field=f"{_OUTPUT}.nms_param")
+    if 0 in (nms.top_k, param.keep_top_k):
+        raise LayerError("a top_k or keep_top_k of 0 keeps nothing", field=_OUTPUT, help="use -1 for no limit")
+    if classes == 1 and param.background_label_id == 0:
+        raise LayerError("the only class is the background", field=f"{_OUTPUT}.num_classes")
+    same = ("share_location", "background_label_id", "variance_encoded_in_target", "code_type", "confidence_threshold")
+    attributes = {name: getattr(param, name) for name in same} | {
+        "iou_threshold": nms.nms_threshold,
+        "top_k": max(nms.top_k, -1),
+        "eta": nms.eta,
+        "keep_top_k": max(param.keep_top_k, -1),
+    }
+    return op.add("DetectionOutput", *inputs, num_classes=classes, **attributes | more)

@@ -1,0 +1,126 @@
+"""Arithmetic, comparisons and choices, one element at a time, and matrix products."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from caffe_parser.graph.attributes import require
+from caffe_parser.graph.numpy_calls.table import add, implements
+from caffe_parser.graph.size import Size
+from caffe_parser.graph.value import Value
+
+_PRIMITIVES = {
+    np.absolute: "Abs",
+    np.ceil: "Ceil",
+    np.cos: "Cos",
+    np.equal: "Equal",
+    np.exp: "Exp",
+    np.floor: "Floor",
+    np.floor_divide: "FloorDiv",
+    np.greater: "Greater",
+    np.log: "Log",
+    np.logical_and: "LogicalAnd",
+    np.logical_not: "LogicalNot",
+    np.logical_or: "LogicalOr",
+    np.maximum: "Maximum",
+    np.minimum: "Minimum",
+    np.negative: "Neg",
+    np.rint: "Rint",
+    np.sign: "Sign",
+    np.sin: "Sin",
+    np.sqrt: "Sqrt",
+    np.tanh: "Tanh",
+}
+
+
+def _is(x: Any, number: float) -> bool:
+    return isinstance(x, int | float) and x == number
+
+
+def _truths(x: Any) -> Any:
+    require(np.dtype(getattr(x, "dtype", type(x))).kind == "b", "`&`, `|`, `^` and `~` work on truth values alone")
+    return x
+
+
+def _power(a: Any, b: Any) -> Any:
+    """The usual powers have ops that are quicker, and that more runtimes have."""
+    return a if _is(b, 1) else a * a if _is(b, 2) else np.sqrt(a) if _is(b, 0.5) else add("Pow", a, b)
+
+
+_FORMULAS: dict[np.ufunc, Callable[..., Any]] = {
+    np.add: lambda a, b: a if _is(b, 0) else b if _is(a, 0) else add("Add", a, b),
+    np.subtract: lambda a, b: a if _is(b, 0) else add("Sub", a, b),
+    np.multiply: lambda a, b: a if _is(b, 1) else b if _is(a, 1) else add("Mul", a, b),
+    np.true_divide: lambda a, b: a if _is(b, 1) else add("RealDiv", a, b),
+    np.power: _power,
+    np.remainder: lambda a, b: a - a // b * b,
+    np.positive: lambda x: x,
+    np.square: lambda x: x * x,
+    np.fabs: lambda x: abs(x),
+    np.trunc: lambda x: np.sign(x) * np.floor(abs(x)),
+    np.exp2: lambda x: np.exp(x * math.log(2)),
+    np.log2: lambda x: np.log(x) / math.log(2),
+    np.log10: lambda x: np.log(x) / math.log(10),
+    np.less: lambda a, b: add("Greater", b, a),
+    np.less_equal: lambda a, b: (a < b) | (a == b),
+    np.greater_equal: lambda a, b: (a > b) | (a == b),
+    np.not_equal: lambda a, b: ~(a == b),
+    np.bitwise_and: lambda a, b: np.logical_and(_truths(a), _truths(b)),
+    np.bitwise_or: lambda a, b: np.logical_or(_truths(a), _truths(b)),
+    np.bitwise_xor: lambda a, b: (a | b) & ~(a & b),
+    np.invert: lambda x: np.logical_not(_truths(x)),
+}
+
+
+def _ufunc(ufunc: np.ufunc, translation: Callable[..., Any], *inputs: Any) -> Any:
+    """NumPy itself is asked which kind of number the result is."""
+    inputs = tuple(x.value() if isinstance(x, Size) else x for x in inputs)
+    examples = (np.ones((), x.dtype if isinstance(x, Value) else np.asarray(x).dtype) for x in inputs)
+    return _of_kind(translation(*inputs), ufunc(*examples).dtype)
+
+
+def _of_kind(y: Value, dtype: np.dtype[Any]) -> Any:
+    kind = dtype.kind.replace("u", "i")
+    return y if y.dtype.kind == kind else y.astype({"b": bool, "i": int, "f": float}[kind])
+
+
+for _function, _translation in (_FORMULAS | {f: partial(add, op) for f, op in _PRIMITIVES.items()}).items():
+    implements(_function)(partial(_ufunc, _function, _translation))
+
+
+@implements(np.where)
+def where(condition: Any, x: Any, y: Any) -> Any:
+    condition = condition.astype(bool) if isinstance(condition, Value) else np.asarray(condition, bool)
+    examples = (np.int64 if isinstance(z, Size) else z.dtype if isinstance(z, Value) else np.asarray(z) for z in (x, y))
+    return _of_kind(add("SelectV2", condition, x, y), np.result_type(*examples))
+
+
+@implements(np.clip)
+def clip(a: Any, a_min: Any = None, a_max: Any = None) -> Any:
+    if isinstance(a_min, int | float) and isinstance(a_max, int | float) and a.dtype.kind == "f":
+        return add("Clip", a, low=min(a_min, a_max), high=a_max)
+    raised = a if a_min is None else np.maximum(a, a_min)
+    return raised if a_max is None else np.minimum(raised, a_max)
+
+
+@implements(np.round, np.around)
+def round_(a: Any) -> Any:
+    return np.rint(a) if a.dtype.kind == "f" else a
+
+
+@implements(np.matmul)
+def matmul(x1: Any, x2: Any) -> Any:
+    """A vector is a row on the left and a column on the right, and its axis goes again."""
+    x1, x2 = (x if isinstance(x, Value) else np.asarray(x) for x in (x1, x2))
+    y = add("BatchMatMul", x1[None] if x1.ndim == 1 else x1, x2[:, None] if x2.ndim == 1 else x2)
+    y = np.squeeze(y, (*[-2] * (x1.ndim == 1), *[-1] * (x2.ndim == 1)))
+    return _of_kind(y, np.result_type(x1.dtype, x2.dtype))
+
+
+@implements(np.dot)
+def dot(a: Any, b: Any) -> Any:
+    require(np.ndim(a) > 0 and np.ndim(b) in (1, 2), "np.dot takes a vector or a matrix on the right: use `@` or `*`")
+    return matmul(a, b)

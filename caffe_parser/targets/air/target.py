@@ -1,0 +1,28 @@
+"""AIR as a target."""
+
+from caffe_parser.diagnostics import Place
+from caffe_parser.graph import ComputeGraph, Node
+from caffe_parser.options import Options
+from caffe_parser.targets.air.lowering import lower
+from caffe_parser.targets.air.mappers import MAPPERS
+from caffe_parser.targets.air.names import op_names
+from caffe_parser.targets.air.writer import AirFile
+from caffe_parser.targets.formats import AIR
+from caffe_parser.targets.target import Target
+
+
+class AirTarget(Target):
+    format = AIR
+
+    def has_form(self, node: Node, options: Options) -> bool:
+        return MAPPERS.find(node) is not None
+
+    def lower(self, graph: ComputeGraph, options: Options) -> AirFile:
+        return AirFile(lower(graph), graph.options.record("load") | options.record("save"))
+
+    def input_names(self, graph: ComputeGraph) -> dict[str, str]:
+        names, _ = op_names(graph)
+        return {blob: names[x.producer] for blob, x in graph.inputs.items()}
+
+    def places(self, graph: ComputeGraph) -> dict[str, Place]:
+        return {name: node.place for node, name in op_names(graph)[0].items()}

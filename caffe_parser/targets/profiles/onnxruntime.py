@@ -1,0 +1,5 @@
+"""ONNX Runtime, which takes every op in its plain form."""
+
+from caffe_parser.targets.onnx import OnnxTarget
+
+target = OnnxTarget("ONNX Runtime")

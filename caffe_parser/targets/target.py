@@ -1,0 +1,64 @@
+"""What `convert`, `check`, `batch` and `compile` ask of a target."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import ClassVar, NamedTuple, Protocol
+
+from caffe_parser.diagnostics import ConversionError, Diagnostic, Place
+from caffe_parser.graph import ComputeGraph, Node, Shape
+from caffe_parser.options import Options
+from caffe_parser.output import Output
+from caffe_parser.targets.formats import Format
+
+Progress = Callable[[int, int], None]  # told the bytes written so far, and their total
+
+
+class Written(NamedTuple):
+    """What a model says of the file that it wrote."""
+
+    format: str
+    outputs: Mapping[str, Shape]
+    notes: Sequence[str] = ()
+    side_files: Sequence[str] = ()
+
+
+class Model(Protocol):
+    """A graph in a target's own ops. Its weights are still on disk."""
+
+    def write(self, output: Output, progress: Progress | None) -> Written: ...
+
+
+class Target(ABC):
+    format: ClassVar[Format]
+
+    def check_options(self, options: Options, verify: bool = False) -> None:
+        given = [*options.record("save"), *["verify"] * verify]
+        problems = [
+            Diagnostic("bad-option", f"--{name} means nothing for {self.format.name.upper()}", help=help)
+            for name, help in self.format.foreign_options.items()
+            if name in given
+        ]
+        if problems:
+            raise ConversionError(*problems)
+
+    @abstractmethod
+    def has_form(self, node: Node, options: Options) -> bool:
+        """Whether one of its mappers takes the node. A composite that none takes is expanded."""
+
+    @abstractmethod
+    def lower(self, graph: ComputeGraph, options: Options) -> Model:
+        """The model for a graph that has been through the passes. It raises every reason why there can be none."""
+
+    def lowest_opset(self, graph: ComputeGraph) -> int | None:
+        """For `check`. None in a format that has no opsets."""
+        return None
+
+    def input_names(self, graph: ComputeGraph) -> dict[str, str]:
+        """What the file calls each input."""
+        return {name: name for name in graph.inputs}
+
+    def places(self, graph: ComputeGraph) -> dict[str, Place]:
+        """The layer behind each name that the file gives to a node, or begins such names with."""
+        return {node.name: node.place for node in graph.nodes}
