@@ -15,6 +15,7 @@ fork = Fork("ssd", "SSD", "weiliu89/caffe")
 
 _PRIORS, _OUTPUT = "prior_box_param", "detection_output_param"
 
+_CODE_TYPE = choice(CORNER=1, CENTER_SIZE=2, CORNER_SIZE=3)
 GRID_FIELDS = {
     "flip": True,
     "clip": False,
@@ -37,7 +38,7 @@ def output_fields(**more: Any) -> dict[str, Any]:
         "share_location": True,
         "background_label_id": 0,
         "nms_param": {"nms_threshold": 0.3, "top_k": -1, "eta": 1.0},
-        "code_type": choice(CORNER=1, CENTER_SIZE=2, CORNER_SIZE=3),
+        "code_type": _CODE_TYPE,
         "variance_encoded_in_target": False,
         "keep_top_k": -1,
         "confidence_threshold": -3.4028234e38,

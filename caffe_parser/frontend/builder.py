@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -44,6 +45,8 @@ class Context:
 class OpBuilder(GraphBuilder):
     """The `op` of a parser: the layer's bottoms, weights and settings, and the way to add its ops."""
 
+    _may_hold_half = False
+
     def __init__(self, context: Context, layer: Layer, bottoms: Iterable[Edge], needed: list[bool]) -> None:
         super().__init__(context.graph, layer.name, layer.place)
         self._context, self._needed = context, needed
@@ -59,7 +62,8 @@ class OpBuilder(GraphBuilder):
 
     def channels(self, axis: int = 1) -> int:
         """The first bottom's size along an axis that weights depend on, and that therefore cannot be dynamic."""
-        return fixed((*self.bottom.shape, 1, 1)[axis], "the number of channels")
+        shape = self.bottom.edge.shape
+        return fixed(shape[axis] if axis < len(shape) else 1, "the number of channels")
 
     def const(self, name: str, values: ArrayLike | Tensor, dtype: DTypeLike = np.float32) -> Value:
         """A constant with these values."""
@@ -121,8 +125,7 @@ class OpBuilder(GraphBuilder):
 
     def weights(self, *blobs: Blob) -> list[Any]:
         """All the layer's learned blobs as values. Give a `Blob(name, shape, filler)` for each, in Caffe's order."""
-        for blob in blobs:
-            checked(tuple(fixed(dim, f"the sizes of `{blob.name}`") for dim in blob.shape))
+        blobs = tuple(blob._replace(shape=_learnable(blob)) for blob in blobs)
         try:
             self.learned = self._context.parameters.take(self.layer, blobs, self.note, self._bilinear_dialect)
         except LayerError as error:
@@ -174,3 +177,9 @@ class OpBuilder(GraphBuilder):
         return self.layer.diagnostic(
             error, *(f"input `{x}` has shape {show(shape)}" for x, shape in shown if shape is not None)
         )
+
+
+def _learnable(blob: Blob) -> tuple[int, ...]:
+    """The blob's shape as plain numbers. A dynamic size in it is pinned."""
+    checked(shape := tuple(map(operator.index, blob.shape)))
+    return shape

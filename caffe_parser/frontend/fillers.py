@@ -27,7 +27,7 @@ def stock_filler(filler: Message | float) -> Message:
     """A constant, or a filler of any schema or of none, as stock Caffe reads it."""
     block, path = text_of(filler) if isinstance(filler, Message) else ({}, "")
     message = Message(block, FILLER.schema or LAYER, path)
-    vars(message).update({} if isinstance(filler, Message) else {"value": filler})
+    vars(message).update({} if isinstance(filler, Message) else {"value": float(filler)})
     return message
 
 

@@ -7,6 +7,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from caffe_parser.diagnostics import LayerError, did_you_mean
 from caffe_parser.frontend.fillers import bilinear_is_ambiguous, filled, stock_filler
@@ -25,8 +26,7 @@ _MOST_SUGGESTIONS = 20
 _OTHER_NET = "check that the prototxt and the weights belong together, and the input's size"
 
 
-@dataclass(frozen=True)
-class Blob:
+class Blob(NamedTuple):
     """A blob that a layer learns. `filler` is the prototxt's field for it, or the constant that Caffe uses."""
 
     name: str

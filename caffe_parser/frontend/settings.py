@@ -23,7 +23,7 @@ class Settings:
         for owner in owners:
             self._asked[owner].add(key)
         text = next((self._given[f"{owner}.{key}"] for owner in owners if self.has(key, owner)), None)
-        if text is None or isinstance(default, str):
+        if text is None or isinstance(default, str | None):
             return default if text is None else text
         try:
             if isinstance(default, bool):
@@ -31,7 +31,7 @@ class Settings:
             numbers = tuple(float(part) for part in text.strip("[]()").split(","))
             if not all(abs(number) < 2**31 for number in numbers):
                 raise ValueError
-            return numbers if isinstance(default, tuple) else type(default)(text)
+            return numbers if isinstance(default, tuple | list) else type(default)(text)
         except (KeyError, ValueError):
             help = "give true or false" if isinstance(default, bool) else f"its default is {default}"
             raise LayerError(f"--set: `{text}` is no value for `{key}`", code="bad-setting", help=help) from None

@@ -17,7 +17,6 @@ from caffe_parser.frontend.prototxt.checks import UnknownField, quantization_hel
 from caffe_parser.frontend.prototxt.schema import LAYER
 from caffe_parser.frontend.wiring import Step, Wiring
 from caffe_parser.graph import FLOAT, Edge, Node, ShapeUnknown, Tensor, Value
-from caffe_parser.graph.attributes import BadOp
 
 # The types of placeholders: for a layer with no parser, for one with a fault, and for one that follows either.
 UNSUPPORTED, FAULTY, UNCHECKED = "Unsupported", "Faulty", "Unchecked"
@@ -52,8 +51,6 @@ class StepImporter:
             tops = self._tops(step, op, errors)
         except LayerError as error:
             errors.append(error)
-        except BadOp as error:  # the layer's fields asked for what an op cannot be
-            errors.append(LayerError(str(error)))
         except ShapeUnknown:
             pass
         self.context.problems += [op.diagnostic(e) for e in errors[:_MOST_FAULTS] if e.code != "syntax"]

@@ -2,18 +2,22 @@
 
 import numbers
 from collections.abc import Callable
-from enum import Enum
-from typing import Annotated, Any, Literal, get_args, get_origin
+from contextlib import suppress
+from enum import EnumMeta
+from types import UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
 import numpy as np
 
+from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph.formula import Formula
 from caffe_parser.graph.shape import Dim, Floats, Ints
 
-__all__ = ["Axes", "Axis", "Count", "Counts", "Floats", "Ints", "Offsets", "Pair", "Sizes", "require"]
+__all__ = ["Axes", "Axis", "Count", "Counts", "Floats", "Holds", "Ints", "Offsets", "Pair", "Sizes", "require"]
+_NUMBERS = {int: numbers.Integral, float: numbers.Real, bool: np.bool_}
 
 
-class BadOp(TypeError):
+class BadOp(LayerError):
     """An op was given inputs or attributes that its definition does not allow."""
 
 
@@ -23,34 +27,22 @@ def require(condition: object, what: str) -> None:
         raise BadOp(what)
 
 
-def _axis(axis: int, rank: int) -> int:
-    require(-rank <= axis < rank, f"an axis from {-rank} to {rank - 1}")
-    return axis % rank
+class Holds(NamedTuple):
+    """In `Annotated`: a type in words, and the condition on its values."""
 
-
-def _axes(axes: Ints, rank: int) -> Ints:
-    counted = tuple(_axis(axis, rank) for axis in axes)
-    require(len(set(counted)) == len(counted), "each axis at most once")
-    return counted
-
-
-def _that(holds: Callable[[Any], bool], what: str) -> Callable[[Any, int], Any]:
-    def check(value: Any, rank: int) -> Any:
-        require(holds(value), what)
-        return value
-
-    return check
+    words: str
+    condition: Callable[[Any], object] = lambda value: True
 
 
 # An axis is one of the first input's. A negative one is stored counted from the front.
-Axis = Annotated[int, "axis", _axis]
-Axes = Annotated[Ints, "axes", _axes]
-Count = Annotated[int, "int above 0", _that(lambda count: count > 0, "a number above 0")]
-Counts = Annotated[Ints, "ints above 0", _that(lambda counts: min(counts, default=1) > 0, "numbers above 0")]
-Offsets = Annotated[Ints, "ints from 0", _that(lambda counts: min(counts, default=0) >= 0, "no negative number")]
-Pair = Annotated[Ints, "two ints above 0", _that(lambda pair: len(pair) == 2 and min(pair) > 0, "two numbers above 0")]
+Axis = Annotated[int, Holds("axis")]
+Axes = Annotated[Ints, Holds("axes")]
+Count = Annotated[int, Holds("int above 0", lambda count: count > 0)]
+Counts = Annotated[Ints, Holds("ints above 0", lambda counts: min(counts, default=1) > 0)]
+Offsets = Annotated[Ints, Holds("ints from 0", lambda counts: min(counts, default=0) >= 0)]
+Pair = Annotated[Ints, Holds("two ints above 0", lambda pair: len(pair) == 2 and min(pair) > 0)]
 # These may be dynamic. A shape rule sees a name or None for such a size, and a kernel its number.
-Sizes = Annotated[tuple[Dim, ...], "sizes"]
+Sizes = Annotated[tuple[Dim, ...], Holds("sizes")]
 
 
 def plain(value: Any, kind: Any, rank: int) -> Any:
@@ -59,32 +51,47 @@ def plain(value: Any, kind: Any, rank: int) -> Any:
         return value
     if kind is Sizes:
         return tuple(size if isinstance(size, Formula) else plain(size, int, rank) for size in _items(value, kind))
-    if (origin := get_origin(kind)) is Annotated:
-        base, _, check = get_args(kind)
-        return check(plain(value, base, rank), rank)
-    if kind in (Ints, Floats):
-        return tuple(plain(item, get_args(kind)[0], rank) for item in _items(value, kind))
-    if origin is Literal:
-        require(value in get_args(kind), described(kind))
-    elif isinstance(kind, type) and issubclass(kind, Enum):
-        found = [member for member in kind if value in (member.name.lower(), member.value)]
-        require(found, described(kind))
-        return found[0]
-    elif isinstance(value, {int: numbers.Integral, float: numbers.Real, bool: np.bool_}.get(kind, ())):
+    if kind is Axis:
+        require(-rank <= (axis := plain(value, int, rank)) < rank, f"an axis from {-rank} to {rank - 1}")
+        return axis % rank
+    if kind is Axes:
+        axes = tuple(plain(axis, Axis, rank) for axis in _items(value, kind))
+        require(len(set(axes)) == len(axes), "each axis at most once")
+        return axes
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is Annotated:
+        value = plain(value, parts[0], rank)
+        if not isinstance(parts[1], Holds) or parts[1].condition(value):
+            return value
+    elif origin in (Union, UnionType):
+        for each in sorted(parts, key=lambda each: each is not type(value)):
+            with suppress(BadOp):
+                return plain(value, each, rank)
+    elif origin is tuple and kind in (Ints, Floats):
+        return tuple(plain(item, parts[0], rank) for item in _items(value, kind))
+    elif origin is Literal:
+        if value in parts:
+            return value
+    elif isinstance(kind, EnumMeta):
+        # Not a truth value: `ceil_mode=True` would be GE's number for rounding down.
+        for member in () if isinstance(value, bool) else list[Any](kind):
+            if value in (member.name.lower(), member.value):
+                return member
+    elif isinstance(value, _NUMBERS.get(kind, ())):
         return kind(value)
-    else:
-        require(isinstance(value, origin or kind), described(kind))
-    return value
+    elif isinstance(value, origin or kind):
+        return value
+    raise BadOp(described(kind))
 
 
 def described(kind: Any) -> str:
     """An attribute's type in words."""
     if (origin := get_origin(kind)) is Annotated:
-        return str(get_args(kind)[1])
+        return str(getattr(get_args(kind)[1], "words", kind))
     if origin is Literal:
         return " or ".join(f'"{choice}"' for choice in get_args(kind))
-    if isinstance(kind, type) and issubclass(kind, Enum):
-        return " or ".join(f'"{member.name.lower()}"' for member in kind)
+    if isinstance(kind, EnumMeta):
+        return " or ".join(f'"{name.lower()}"' for name in kind.__members__)
     return {Ints: "ints", Floats: "floats"}.get(kind) or getattr(kind, "__name__", str(kind))
 
 

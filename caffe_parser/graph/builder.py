@@ -9,20 +9,22 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from caffe_parser.diagnostics import Place
 from caffe_parser.graph import numpy_calls  # noqa: F401 - importing teaches NumPy to values
-from caffe_parser.graph.attributes import BadOp
+from caffe_parser.graph.attributes import BadOp, Sizes
 from caffe_parser.graph.compute_graph import ComputeGraph
 from caffe_parser.graph.definition import OpDefinition
 from caffe_parser.graph.formula import MEASURED, Formula
 from caffe_parser.graph.node import Edge, Node
 from caffe_parser.graph.size import Size
 from caffe_parser.graph.tensor import BOOL, FLOAT, HALF, INT, DType, Tensor
-from caffe_parser.graph.value import Value
+from caffe_parser.graph.value import Value, dtype_of
 
 _BY_KIND = {"b": BOOL, "i": INT, "f": FLOAT}  # from the narrowest
 
 
 class GraphBuilder:
     """Adds the ops of one layer. It names each node after the layer, and connects it."""
+
+    _may_hold_half = True  # a parser's may not, since --fp16 alone chooses the precision
 
     def __init__(self, graph: ComputeGraph, name: str, place: Place) -> None:
         self.graph, self.name, self.place = graph, name, place
@@ -37,7 +39,9 @@ class GraphBuilder:
         op = op_type if isinstance(op_type, OpDefinition) else self.graph.registry[op_type]
         ports = self._edges(op, op.bind_inputs(inputs))
         measured: dict[Edge, str] = {}
-        attributes = {name: _with_formulas(value, measured) for name, value in attributes.items()}
+        for name, value in attributes.items():
+            takes_formulas = name in op.attributes and op.attributes[name][0] is Sizes
+            attributes[name] = _with_formulas(value, measured) if takes_formulas else _with_names(value)
         ports |= {port: edge for edge, port in measured.items()}
         name = f"{self.name}/{op.type}" if self.nodes else self.name
         self.nodes.append(self.graph.add(op, name, ports, attributes, self.place))
@@ -47,12 +51,13 @@ class GraphBuilder:
         """A constant with these values."""
         if not isinstance(values, Tensor):
             self.graph.budget.spend("values in constants", np.size(values), self.place)
-            values = Tensor.of(np.array(values, _held(dtype)), _held(dtype))  # a copy, since the caller may change it
+            dtype = self._held(dtype)
+            values = Tensor.of(np.array(values, dtype), dtype)  # a copy, since the caller may change it
         return Value(self, self.graph.add_const(f"{self.name}/{name}", values, self.place))
 
     def cast(self, x: Any, dtype: DTypeLike) -> Any:
         """A value, a size, an array or a number, as a value of that dtype."""
-        dtype, x = _held(dtype), x.value() if isinstance(x, Size) else x
+        dtype, x = self._held(dtype), x.value() if isinstance(x, Size) else x
         if not isinstance(x, Value):
             return self.const("const", x, dtype)
         if x.builder.graph is not self.graph:
@@ -65,37 +70,41 @@ class GraphBuilder:
 
     def _edges(self, op: OpDefinition, inputs: dict[str, Any]) -> dict[str, Edge | None]:
         """The op's data get one dtype that it takes. Its other inputs keep theirs."""
-        data = [x for port, x in inputs.items() if x is not None and op.is_data(port)]
-        common = _common_dtype(data, op.kinds)
-        return {
-            port: None if x is None else self.cast(x, common if op.is_data(port) else _common_dtype([x], "bif")).edge
-            for port, x in inputs.items()
+        given = {port: x for port, x in inputs.items() if x is not None}
+        data = {port: x for port, x in given.items() if op.kinds and op.is_data(port)}
+        common = _common_dtype(list(data.values()), op.kinds or "f")
+        return dict.fromkeys(inputs) | {
+            port: self.cast(x, common if port in data else _common_dtype([x], "bif")).edge for port, x in given.items()
         }
 
-
-def _held(dtype: DTypeLike) -> DType:
-    """The dtype that the graph has for this one."""
-    dtype = np.dtype(dtype)
-    if dtype.kind not in _BY_KIND or (dtype.kind == "i" and dtype.itemsize < 4):
-        raise BadOp(f"a value cannot hold {dtype}: use float32, int64 or bool")
-    return HALF if dtype == HALF else _BY_KIND[dtype.kind]
+    def _held(self, wanted: DTypeLike) -> DType:
+        """The dtype that the graph has for this one."""
+        if (dtype := np.dtype(wanted)) is FLOAT or (dtype == HALF and self._may_hold_half):
+            return dtype
+        if dtype.kind not in _BY_KIND or (dtype.kind != "b" and dtype.itemsize < 4):
+            raise BadOp(f"a value cannot hold {dtype}: use float32, int64 or bool")
+        return _BY_KIND[dtype.kind]
 
 
 def _common_dtype(items: list[Any], kinds: str) -> DType:
     """The narrowest of `kinds` that holds them all. Only values decide for float16."""
-    dtypes = [INT if isinstance(x, Size) else x.dtype if isinstance(x, Value) else np.asarray(x).dtype for x in items]
-    widest = max(("bif".find(dtype.kind.replace("u", "i")) for dtype in dtypes), default=0)
-    dtype = _BY_KIND[next((kind for kind in "bif"[widest:] if kind in kinds), kinds[-1])]
-    floats = {x.dtype for x in items if isinstance(x, Value) and x.dtype.kind == "f"}
-    return HALF if dtype == FLOAT and floats == {HALF} else dtype
+    if "f" in kinds and (floats := {x.dtype for x in items if isinstance(x, Value)} & {FLOAT, HALF}):
+        return FLOAT if FLOAT in floats else HALF
+    widest = max(("bif".find(dtype_of(x).kind.replace("u", "i")) for x in items), default=0)
+    return _BY_KIND[next((kind for kind in "bif"[widest:] if kind in kinds), kinds[-1])]
 
 
-def _with_formulas(attribute: Any, measured: dict[Edge, str]) -> Any:
+def _with_formulas(sizes: Any, measured: dict[Edge, str]) -> list[Any]:
     """Each dynamic size as a formula of ports. `measured` gains the edges that they stand for."""
 
     def size_of(edge: Edge, axis: int) -> Formula:
         return Formula(measured.setdefault(edge, f"{MEASURED}{len(measured)}"), axis)
 
-    if isinstance(attribute, list | tuple) and any(isinstance(item, Size) for item in attribute):
-        return [item.formula.evaluate(size_of, Formula) if isinstance(item, Size) else item for item in attribute]
-    return attribute
+    return [size.formula.evaluate(size_of, Formula) if isinstance(size, Size) else size for size in sizes]
+
+
+def _with_names(attribute: Any) -> Any:
+    """Each dynamic size as a shape rule knows it: by its name, or as None."""
+    if type(attribute) in (list, tuple):
+        return type(attribute)(item.name if isinstance(item, Size) else item for item in attribute)
+    return attribute.name if isinstance(attribute, Size) else attribute

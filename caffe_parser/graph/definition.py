@@ -52,7 +52,8 @@ class OpDefinition:
     rule: Callable[..., Shape | list[Shape]] = list
     declaration: Callable[..., Any] | None = None  # has the signature and the docstring, where the rule does not
     outputs: Sequence[str] = ("y",)  # `y*` stands for any number
-    kinds: str = "f"  # of dtype that its data may have: f float, i integer, b truth value. All data have one dtype
+    # Its data get one dtype of these kinds: f float, i integer, b truth value. With none, each keeps its own.
+    kinds: str = "f"
     gives: DType | Callable[..., DType] | None = None  # its outputs' dtype, or a function of the attributes
     traits: Trait | Callable[..., Trait] = Trait.NONE  # or a function of the attributes
     shape_only: Sequence[str] = ()  # the inputs whose values it never reads

@@ -14,7 +14,7 @@ from caffe_parser.graph.attributes import BadOp
 from caffe_parser.graph.formula import Formula
 from caffe_parser.graph.node import Edge
 from caffe_parser.graph.size import Size
-from caffe_parser.graph.tensor import DType
+from caffe_parser.graph.tensor import INT, DType
 
 # What each of NumPy's functions and ufuncs does with values. `numpy_calls` fills it.
 CALLS: dict[Any, Callable[..., Any]] = {}
@@ -104,13 +104,19 @@ class Value(NDArrayOperatorsMixin):
         raise BadOp("a value cannot be changed in place: write `x = x + 1`, or use np.where or np.concatenate")
 
     def _is_not_known(self, *_: Any, **__: Any) -> NoReturn:
-        raise BadOp(f"a value has no numbers until the model runs: choose with np.where, and not `if`; {_LISTED}")
+        remedies = "choose with np.where, test for None with `is`, and give a table to `op.const` before you index it"
+        raise BadOp(f"a value has no numbers until the model runs: {remedies}; {_LISTED}")
 
-    __setitem__ = _changed_in_place
+    __setitem__, __hash__ = _changed_in_place, object.__hash__
     __bool__ = __float__ = __index__ = __array__ = _is_not_known
 
     def __repr__(self) -> str:
         return f"Value({self.edge.name!r})"
+
+
+def dtype_of(x: Any) -> DType:
+    """Of a value, a size, an array or a number."""
+    return x.dtype if isinstance(x, Value) else INT if isinstance(x, Size) else np.asarray(x).dtype
 
 
 def _call(function: Any, arguments: Any, options: dict[str, Any]) -> Any:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from caffe_parser.graph import Array, Edge, Node, Shape, Trait
-from caffe_parser.graph.attributes import Axis, Count, Floats, require
+from caffe_parser.graph.attributes import Axis, Count, Floats, Holds, require
 from caffe_parser.graph.shape import (
     mismatch,
     replaced,
@@ -113,12 +113,8 @@ def power(x: Array, *, power: float = 1.0, scale: float = 1.0, shift: float = 0.
     return (x * scale + shift) ** power
 
 
-def _is_base(base: float, rank: int) -> float:
-    require(base > 0 or base == -1, "a number above 0, or -1 for e")
-    return base
-
-
-Base = Annotated[float, "float above 0, or -1 for e", _is_base]
+Base = Annotated[float, Holds("float above 0, or -1 for e", lambda base: base > 0 or base == -1)]
+LogBase = Annotated[float, Holds("float above 0 but not 1, or -1 for e", lambda base: 0 < base != 1 or base == -1)]
 
 
 @elementwise("Exp")
@@ -128,7 +124,7 @@ def exp(x: Array, *, base: Base = -1.0, scale: float = 1.0, shift: float = 0.0) 
 
 
 @elementwise("Log")
-def log(x: Array, *, base: Base = -1.0, scale: float = 1.0, shift: float = 0.0) -> Array:
+def log(x: Array, *, base: LogBase = -1.0, scale: float = 1.0, shift: float = 0.0) -> Array:
     """The logarithm of `scale * x + shift`."""
     return np.log(shift + scale * x) / (1.0 if base == -1 else math.log(base))
 

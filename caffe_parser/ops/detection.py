@@ -51,6 +51,7 @@ def prior_boxes_shape(
     """
     require(len(widths) == len(heights) > 0 and len(variance) == 4, "a height for each width, and four variances")
     require(bool(step_h) == bool(step_w), "both steps or neither")
+    require(min(img_h, img_w) >= 0, "an image size that is not negative")
     with_rank(img, 4, "the second bottom")
     return (1, 2, product([*with_rank(x, 4)[2:], 4 * len(widths)]))
 

@@ -163,10 +163,14 @@ def slice_shape(x: Shape, *, axes: Axes, begins: Sizes, ends: Sizes, steps: Ints
     """`x[begin:end:step]` along each of `axes`."""
     require(len(axes) == len(begins) == len(ends) == len(steps) and all(steps), "a begin, end and step for each axis")
     shape = list(x)
-    for axis, part in zip(axes, map(slice, begins, ends, steps), strict=True):
-        if sizes := static((x[axis], part.start, part.stop)):
-            shape[axis] = len(range(sizes[0])[sizes[1] : sizes[2] : part.step])
-        elif (part.start, part.stop, part.step) not in ((0, END, 1), (-1, -END, -1)):
+    for axis, begin, end, step in zip(axes, begins, ends, steps, strict=True):
+        if not (isinstance(begin, int) and isinstance(end, int)):
+            shape[axis] = None
+        elif isinstance(size := x[axis], int):
+            shape[axis] = len(range(size)[begin:end:step])
+        elif (begin < 0) == (end < 0) and not range(begin, end, step):
+            shape[axis] = 0  # at any size, as in `x[edge:-edge]` with an edge of 0
+        elif (begin, end, step) not in ((0, END, 1), (-1, -END, -1)):
             shape[axis] = None
     return tuple(shape)
 

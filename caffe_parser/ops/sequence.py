@@ -157,6 +157,8 @@ def rnn_shape(
     """The output is `tanh(w_ho h + bias_o)`, and the exposed state is h."""
     require(expose_hidden == (h_0 is not None), "initial states exactly where they are exposed")
     require((x_static is None) == (w_sh is None), "a static input and its weight together")
+    square, vectors = (num_output, num_output), {bias_h, bias_o, w_xh[:1]}
+    require(w_hh == w_ho == square and vectors == {square[:1]} and len(w_xh) == 2, "weights for num_output")
     same(product(x[2:]), w_xh[1], "the size of a step's input")
     return _shapes(x, cont, x_static, num_output, h_0)
 

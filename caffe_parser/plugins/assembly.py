@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic
 from caffe_parser.forks import BUILT_IN
-from caffe_parser.frontend import Fork, Parser
+from caffe_parser.frontend import IGNORED, Fork, Parser
 from caffe_parser.frontend.prototxt.schema import LAYER, Schema
 from caffe_parser.frontend.steps import PLACEHOLDERS
 from caffe_parser.graph import OpDefinition
@@ -32,7 +35,14 @@ def assembled(plugins: Sequence[Plugin], schema: Schema | None) -> tuple[dict[st
             ops[each.name].kernel = guards.kernel(each.function, ops[each.name])
         elif each.role == "mapper":
             ops[each.name].mappers[each.facts["since"]] = guards.mapper(each.function)
-    return {each.name: _parser(each, schema) for each in chosen if each.role == "parser"}, ops
+    parsers: dict[str, Parser] = {}
+    for plugin in plugins:
+        own = [each for each in plugin.registrations if each.role == "parser"]
+        namesakes = [each for each in plugin.registrations if each.role == "shape rule" and _is_built_in(each.name)]
+        if namesakes and not own:
+            raise _refusal(namesakes[0], f"defines the op `{namesakes[0].name}`, which is built in", _OWN_NAME)
+        parsers |= {each.name: _parser(each, schema, {x.name: ops[x.name] for x in namesakes}) for each in own}
+    return parsers, {op.type: op for op in ops.values()}
 
 
 def _latest(plugins: Sequence[Plugin]) -> list[Registration]:
@@ -49,21 +59,40 @@ def _latest(plugins: Sequence[Plugin]) -> list[Registration]:
     return [each for _, each in latest.values()]
 
 
+def _is_built_in(op_type: str) -> bool:
+    return op_type in OPS or op_type in ("Const", "Data", *PLACEHOLDERS)
+
+
 def _definition(each: Registration) -> OpDefinition:
-    if each.name in OPS or each.name in ("Const", "Data", *PLACEHOLDERS):
-        raise _refusal(each, f"defines the op `{each.name}`, which is built in", _OWN_NAME)
-    return guards.definition(OpDefinition(each.name, each.function, **each.facts))
+    """Its name may be a built-in op's, now or later. A prefix then tells the two apart."""
+    op_type = f"Plugin:{each.name}" if _is_built_in(each.name) else each.name
+    return guards.definition(OpDefinition(op_type, each.function, **each.facts))
 
 
-def _parser(each: Registration, schema: Schema | None) -> Parser:
-    """Without --proto, it knows stock Caffe's fields and those of the parsers that it replaces, and may read any."""
+def _parser(each: Registration, schema: Schema | None, namesakes: dict[str, OpDefinition]) -> Parser:
+    """Without --proto, it knows the usual fields and those of the parsers that it replaces, and may read any."""
     title, replaced = f"plugin {Path(place_of(each.function).file).name}", BUILT_IN.parsers(each.name)
     note = f"converted by the {title}" + (", in place of the built-in parser" if replaced else "")
-    base = schema or LAYER
+    base = schema or _usual_schema()
     for parser in () if schema else reversed(replaced):
         base = base.extended(parser.fields, is_declared=False)
-    parser = Parser(Fork("plugin", title), each.name, guards.parser(each.function, note), base=base, is_open=not schema)
-    return replace(parser, **each.facts)
+    parse = guards.parser(each.function, note, namesakes)
+    return replace(Parser(Fork("plugin", title), each.name, parse, base=base, is_open=not schema), **each.facts)
+
+
+@cache
+def _usual_schema() -> Schema:
+    """Stock Caffe's fields, and each fork's field on whose type and default the built-in forks agree."""
+    examples: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+    for parser in (parser for kind in BUILT_IN.kinds() for parser in BUILT_IN.parsers(kind)):
+        for message, fields in parser.fields.items():
+            for name in fields if isinstance(fields, dict) else ():
+                examples[message][name].append(fields[name])
+    agreed = {
+        message: {name: x[0] for name, x in fields.items() if x.count(x[0]) == len(x) and x[0] is not IGNORED}
+        for message, fields in examples.items()
+    }
+    return LAYER.extended(agreed, is_declared=False)
 
 
 def _refusal(each: Registration, fault: str, help: str) -> ConversionError:

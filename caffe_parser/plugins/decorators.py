@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
@@ -19,8 +20,8 @@ class Registration(NamedTuple):
     facts: dict[str, Any]
 
 
-# What holds for the whole process. The loader takes out again what a plugin adds.
-REGISTERED: list[Registration] = []
+REGISTERED: list[Registration] = []  # what holds for the whole process
+LOADING: dict[int, list[Registration]] = {}  # what the plugin that a thread is running has registered so far
 
 
 def parses(*types: str, **facts: Any) -> Callable[[Function], Function]:
@@ -30,7 +31,8 @@ def parses(*types: str, **facts: Any) -> Callable[[Function], Function]:
     `experimental`, and `fields`, which declares the layer's own fields by their defaults, as in
     `fields={"my_param": {"gain": 1.0, "sizes": [int], "mode": ("SUM", "MAX")}}`.
     """
-    _ = Parser(Fork("", ""), "", max, **facts).schema  # a wrong keyword fails here, at the user's line
+    parser = Parser(Fork("", ""), "", max, **facts)
+    _ = parser.schema, parser.counts("bottoms"), parser.counts("tops")  # so a wrong keyword fails at the user's line
     return _recording("parser", types, facts)
 
 
@@ -61,7 +63,9 @@ def _recording(role: str, names: tuple[str, ...], facts: dict[str, Any]) -> Call
         raise TypeError("the decorator takes the layer's type or the op's, as in @parses(\"MyLayer\")")
 
     def register(function: Function) -> Function:
-        REGISTERED.extend(Registration(role, name, function, facts) for name in names)
+        LOADING.get(threading.get_ident(), REGISTERED).extend(
+            Registration(role, name, function, facts) for name in names
+        )
         return function
 
     return register

@@ -40,18 +40,18 @@ def blaming(function: Callable[..., Any], role: str) -> Iterator[None]:
     """Around a call of a plugin's function, and the checks of its result."""
     try:
         yield
-    except LayerError as error:
-        # One that the plugin raises itself is about the prototxt. One of our ops' may be the plugin's doing.
-        if not isinstance(error, PluginFault) and _is_ours(_frames(error)[-1][0]) and (place := place_in_plugin(error)):
-            error.notes += (f"the plugin was at {place}: {place.text.strip()}",)
-        raise
     except _SIGNALS:
         raise
     except BadResult as error:
         raise PluginFault(f"the plugin's {role} {error}", place_of(function)) from error
     except (Exception, SystemExit) as error:
-        message = f"the plugin's {role} failed: {described(error)}"
-        raise PluginFault(message, place_in_plugin(error) or place_of(function)) from error
+        place = place_in_plugin(error)
+        if isinstance(error, BadOp) or not isinstance(error, LayerError):
+            raise PluginFault(f"the plugin's {role} failed: {described(error)}", place or place_of(function)) from error
+        # One that the plugin raises itself is about the prototxt. One of our ops' may be the plugin's doing.
+        if place and not isinstance(error, PluginFault) and _is_ours(_frames(error)[-1][0]):
+            error.notes += (f"the plugin was at {place}: {place.text.strip()}",)
+        raise
 
 
 def described(error: BaseException) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import reprlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic
 from caffe_parser.frontend import Message, OpBuilder
-from caffe_parser.graph import Array, OpDefinition, Shape, Value
+from caffe_parser.graph import FLOAT, Array, OpDefinition, Shape, Value
 from caffe_parser.graph.shape import show
 from caffe_parser.plugins.faults import BadResult, PluginFault, blaming
 from caffe_parser.plugins.onnx_nodes import check_nodes
@@ -21,11 +21,27 @@ from caffe_parser.targets.onnx import OnnxBuilder, OnnxValue
 Function = Callable[..., Any]
 
 
-def parser(function: Function, note: str) -> Function:
+class _WithOwnOps:
+    """A parser's `op`, where its plugin's ops hide their built-in namesakes. NumPy's functions still get those."""
+
+    def __init__(self, op: OpBuilder, own: Mapping[str, OpDefinition]) -> None:
+        self._op, self._own = op, own
+
+    def add(self, op_type: str, /, *inputs: Any, **attributes: Any) -> Any:
+        return self.add_many(op_type, *inputs, **attributes)[0]
+
+    def add_many(self, op_type: str, /, *inputs: Any, **attributes: Any) -> list[Any]:
+        return self._op.add_many(self._own.get(op_type, op_type), *inputs, **attributes)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._op, name)
+
+
+def parser(function: Function, note: str, namesakes: Mapping[str, OpDefinition]) -> Function:
     def parse(layer: Message, op: OpBuilder) -> list[Value | None]:
         op.note(note)
         with blaming(function, "parser"):
-            tops = _items(result := function(layer, op))
+            tops = _items(result := function(layer, _WithOwnOps(op, namesakes) if namesakes else op))
             if not all(isinstance(top, Value | np.ndarray) or (top is None and not layer.bottom) for top in tops):
                 raise _wrong(result, "a value that it computed from `op.bottom`, or a list of such")
             if len(tops) < len(layer.top):
@@ -59,7 +75,7 @@ def definition(op: OpDefinition) -> OpDefinition:
         with blaming(op.cost, "cost"):
             return int(op.cost(*shapes))
 
-    return replace(op, rule=rule, declaration=op.rule, cost=cost if op.cost else None)
+    return replace(op, rule=rule, declaration=op.rule, kinds="", gives=FLOAT, cost=cost if op.cost else None)
 
 
 def mapper(function: Function) -> Function:

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, reading
-from caffe_parser.plugins.decorators import REGISTERED, Registration
+from caffe_parser.plugins.decorators import LOADING, REGISTERED, Registration
 from caffe_parser.plugins.faults import HELP, described, place_in_plugin
 from caffe_parser.plugins.importer import Importer
 from caffe_parser.plugins.installed import GROUP
@@ -43,10 +43,11 @@ def run_plugins(installed: Sequence[str], named: Sequence[Path | str]) -> list[P
 
 def _run(source: Path | str, is_installed: bool) -> Plugin:
     importer = Importer(source.resolve().parent if isinstance(source, Path) else None, _import_library)
-    first = len(REGISTERED)
+    outer = dict(LOADING)  # a plugin may itself load a net
+    registrations = LOADING[threading.get_ident()] = []
     try:
         importer.run(_spec_of(source))
-        return Plugin(REGISTERED[first:], importer.files)
+        return Plugin(registrations, importer.files)
     except ConversionError:
         raise
     except (Exception, SystemExit) as error:
@@ -60,7 +61,8 @@ def _run(source: Path | str, is_installed: bool) -> Plugin:
             problem = Diagnostic("plugin-fault", message, place or Place(str(source)), HELP, notes)
         raise ConversionError(problem) from error
     finally:
-        del REGISTERED[first:]
+        LOADING.clear()
+        LOADING.update(outer)
 
 
 def _spec_of(source: Path | str) -> ModuleSpec:
@@ -79,10 +81,11 @@ def _spec_of(source: Path | str) -> ModuleSpec:
 
 
 def _import_library(name: str, fromlist: tuple[str, ...]) -> ModuleType:
-    first = len(REGISTERED)
+    registrations = LOADING.get(threading.get_ident(), [])  # none is loading if a parser imports as it runs
+    first = len(registrations)
     module = builtins.__import__(name, fromlist=fromlist)
-    if added := REGISTERED[first:]:
+    if added := registrations[first:]:
         _BY_IMPORT[name, fromlist] = added
     else:
-        REGISTERED.extend(_BY_IMPORT.get((name, fromlist), ()))
+        registrations.extend(_BY_IMPORT.get((name, fromlist), ()))
     return module

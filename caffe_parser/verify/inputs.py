@@ -59,8 +59,8 @@ def shapes_from(graph: ComputeGraph, inputs: Mapping[str, Shape]) -> dict[Edge, 
             operands = {port: shapes[x] if x else None for port, x in node.inputs.items()}
             results = node.op.output_shapes(operands, node.attrs)
             shapes.update(zip(node.outputs.values(), map(checked, results), strict=True))
-        except (LayerError, BadOp) as fault:
-            error = fault if isinstance(fault, LayerError) else mismatch(str(fault))
+        except LayerError as fault:
+            error = mismatch(str(fault)) if isinstance(fault, BadOp) else fault
             notes = [f"input `{name}` has shape {show(shape)}" for name, shape in inputs.items()]
             raise ConversionError(error.at(node.place, notes)) from None
     return shapes

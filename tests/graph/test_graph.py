@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from caffe_parser.diagnostics import Place
+from caffe_parser.diagnostics import LayerError, Place
 from caffe_parser.graph import INT, ComputeGraph, GraphBuilder, Tensor, TensorDesc, Value
 from caffe_parser.ops import OPS
 from tests.invariants import violations
@@ -50,7 +50,7 @@ def test_names_are_unique_and_defaults_filled(graph):
 )
 def test_a_node_is_checked_against_its_definition(graph, op_type, count, attrs, message):
     builder = GraphBuilder(graph, "b", Place())
-    with pytest.raises(TypeError, match=message):
+    with pytest.raises(LayerError, match=message):
         builder.add(op_type, *[Value(builder, graph.inputs["x"])] * count, **attrs)
 
 

@@ -46,6 +46,8 @@ np.repeat(x, 2, 3); np.pad(x, 1); np.pad(x, [(0, 0), (0, 0), (1, 2), (2, 0)], co
 np.pad(x, [(0, 0), (0, 0), (1, 2), (2, 0)], "edge"); np.pad(x, [(0, 0), (0, 0), (1, 2), (2, 0)], "reflect")
 np.pad(x, [(0, 0), (0, 0), (0, -x.shape[2] % 4), (0, -x.shape[3] % 4)]); x / x.shape[2]; x * np.shape(x)[3] + np.ndim(x)
 x + np.arange(x.shape[3], like=x); np.zeros_like(x) + y; np.ones_like(y); np.full_like(x, 2) * x
+x.clip(min=0); x.clip(max=0); x.clip(1, -1); 2 ** x.argmax(1); np.floor(x.argmax(1) + 2**25) % 4; x.argmax(1) // 0.75
+x * (7 % x.shape[2]); x * abs(x.shape[2] - 9); x.shape[2] - 6 < x; x.shape[2] == x.argmax(1) + 4; x.mean(1, keepdims=1)
 y + np.zeros_like(y, shape=x.shape); np.full_like(x, 3, int, shape=x.shape[2:]) * y
 """
 FORMULAS = [formula.strip() for formula in FORMULAS.strip().replace("\n", ";").split(";")]
@@ -123,6 +125,14 @@ def test_the_formulas_use_every_primitive_and_every_function(tmp_path, monkeypat
         ("x.sum(dtype=int)", "`np.sum` is not called so"),
         ("np.add(x, y, out=x)", "cannot be changed in place"),
         ("x[x > 0]", "indices are whole numbers"),
+        ("MATRIX[x.argmax(1)]", "give a table to `op.const`"),
+        ("x.astype(np.float16)", "cannot hold float16"),
+        ("(x > 0) @ x.swapaxes(2, 3).astype(int)", "not exact in whole numbers"),
+        ("x.reshape(2.5, -1)", "'float' object"),
+        ("x[..., ::1.5]", "'float' object"),
+        ('op.add("Pooling", x, window=(2, 2), ceil_mode=True)', '"ceil" or "floor", not True'),
+        ('op.add("Log", x, base=1)', "not 1, or -1 for e"),
+        ('op.add("RNN", x[0, :, :1], x[0, :, :1, 0], None, None, *[MATRIX] * 6, num_output=3)', "RNN needs"),
         ("x & y", "truth values alone"),
         ('op.add("SoftmaxV2", x, axes=[2, 3])', "exactly one axis"),
     ],
@@ -134,7 +144,26 @@ def test_what_a_value_cannot_do_is_refused_at_the_plugins_line(tmp_path, formula
     assert (problem.code, problem.place.line, problem.place.layer) == ("plugin-fault", 9, "z")
 
 
-def test_a_size_that_must_be_a_number_cannot_be_dynamic(tmp_path):
-    with pytest.raises(caffe_parser.ConversionError, match="pins the size H") as raised:
-        graph_of(tmp_path, "sum(x[:, :, row] for row in range(x.shape[2]))", ("N", "H", "W"))
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "sum(x[:, :, row] for row in range(x.shape[2]))",
+        "x if x.shape[2] % 2 == 0 else -x",
+        "x if x.shape[2] * x.shape[3] != 16 else -x",
+        "x if x.shape[2] > 4 else -x",
+    ],
+)
+def test_a_size_that_must_be_a_number_cannot_be_dynamic(tmp_path, formula):
+    with pytest.raises(caffe_parser.ConversionError, match="this layer pins") as raised:
+        graph_of(tmp_path, formula, ("N", "H", "W"))
     assert "formula.py:9" in raised.value.diagnostics[0].notes[0]
+
+
+def test_a_slice_that_is_empty_at_every_size_is_refused(tmp_path):
+    with pytest.raises(caffe_parser.ConversionError, match="holds nothing"):
+        graph_of(tmp_path, "x[..., 0:-0]", ("N", "H", "W"))
+
+
+def test_air_refuses_indices_that_its_cast_may_round(tmp_path):
+    with pytest.raises(caffe_parser.ConversionError, match="the largest index is 3599"):
+        caffe_parser.save(graph_of(tmp_path, "x.reshape(2, -1).argmax(1)[:, None]", (2, 30, 30)), tmp_path / "net.air")

@@ -48,7 +48,7 @@ def plugin(write):
         ("start", "import no_such_library", 2, "no_such_library"),
         ("start", "sys.exit(3)", 2, "SystemExit"),
         ("start", "parses(print)", 2, "takes the layer's type"),
-        ("start", "defines('Tanh')(lambda x: x)", 2, "`Tanh`, which is built in"),
+        ("start", "parses('Other', bottoms=None)(print)", 2, "TypeError"),
         ("start", "maps('Tanh')(lambda g, x: x)", 2, "`Tanh`, which no plugin defines"),
         ("parser", "return json.loads('{')", 14, "parser failed: JSONDecodeError"),
         ("parser", "return op.add('Tan', op.bottom)", 14, "did you mean `Tanh`"),
@@ -100,6 +100,12 @@ def test_a_layer_error_is_the_prototxts(net, plugin):
 def test_a_plugin_that_registers_nothing(net, write):
     (problem,) = check_net(net(), plugin=write("own.py", "def parse(layer, op): ...")).problems
     assert problem.message == "the plugin registers nothing"
+
+
+def test_a_built_in_op_cannot_be_changed_by_defining_it_again(net, write):
+    plugin = write("own.py", "import caffe_parser\ncaffe_parser.defines('Tanh')(lambda x: x)")
+    (problem,) = check_net(net("TanH"), plugin=plugin).problems
+    assert (problem.place.line, problem.message) == (2, "the plugin defines the op `Tanh`, which is built in")
 
 
 def test_a_newer_onnx_op_raises_the_lowest_opset(net, plugin):

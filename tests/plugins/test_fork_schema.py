@@ -107,3 +107,10 @@ def test_a_bad_schema(net, write, schema, line):
     proto = write("caffe.proto", schema)
     (problem,) = check_net(net("ReLU"), proto=proto).problems
     assert (problem.code, problem.place.file, problem.place.line) == ("bad-proto", str(proto), line)
+
+
+def test_asking_for_a_field_that_the_schema_lacks_is_a_mistake(net, write, own):
+    write("own.py", PLUGIN.replace('HasField("filler")', 'HasField("filer")'))
+    (problem,) = check_net(net(), **own).problems
+    assert (problem.code, problem.place.line) == ("plugin-fault", 6)
+    assert "has no field `own_param.filer`" in problem.message

@@ -44,6 +44,8 @@ class Message:
 
     def HasField(self, name: str) -> bool:
         """Whether the field is written."""
+        if self._schema.file and name not in self._schema:
+            raise AttributeError(f"{self._schema.file} has no field `{self._path}{name}`")
         self._read.add(self._path + name)
         return name in self._block
 
@@ -54,6 +56,9 @@ class Message:
     def __iter__(self) -> Iterator[str]:
         """The names of the written fields."""
         return iter(self._block)
+
+    def __repr__(self) -> str:
+        return _as_text(self._block)
 
     def _value(self, field: Field | None, item: Item, path: str) -> Any:
         if isinstance(item.value, dict) and (field is None or field.schema is not None):
@@ -67,6 +72,11 @@ class Message:
             f"`{self._path}{name}` is not written in this layer, and no schema gives its default: "
             "declare it in `fields` of @parses, ask `HasField` first, or give --proto"
         )
+
+
+def _as_text(block: Block) -> str:
+    written = ((name, item.value) for name, items in block.items() for item in items)
+    return " ".join(f"{name} {{ {_as_text(x)} }}" if isinstance(x, dict) else f"{name}: {x}" for name, x in written)
 
 
 def scalar(field: Field | None, item: Item, path: str) -> Any:

@@ -10,16 +10,13 @@ import numpy as np
 from caffe_parser.graph.attributes import require
 from caffe_parser.graph.numpy_calls.table import add, implements
 from caffe_parser.graph.size import Size
-from caffe_parser.graph.value import Value
+from caffe_parser.graph.value import Value, dtype_of
 
 _PRIMITIVES = {
     np.absolute: "Abs",
-    np.ceil: "Ceil",
     np.cos: "Cos",
     np.equal: "Equal",
     np.exp: "Exp",
-    np.floor: "Floor",
-    np.floor_divide: "FloorDiv",
     np.greater: "Greater",
     np.log: "Log",
     np.logical_and: "LogicalAnd",
@@ -28,7 +25,6 @@ _PRIMITIVES = {
     np.maximum: "Maximum",
     np.minimum: "Minimum",
     np.negative: "Neg",
-    np.rint: "Rint",
     np.sign: "Sign",
     np.sin: "Sin",
     np.sqrt: "Sqrt",
@@ -40,14 +36,24 @@ def _is(x: Any, number: float) -> bool:
     return isinstance(x, int | float) and x == number
 
 
+def _are_whole(*operands: Any) -> bool:
+    return all(dtype_of(x).kind != "f" for x in operands)
+
+
+def _rounding(op_type: str, x: Any) -> Any:
+    return x if _are_whole(x) else add(op_type, x)
+
+
 def _truths(x: Any) -> Any:
-    require(np.dtype(getattr(x, "dtype", type(x))).kind == "b", "`&`, `|`, `^` and `~` work on truth values alone")
+    require(dtype_of(x).kind == "b", "`&`, `|`, `^` and `~` work on truth values alone")
     return x
 
 
 def _power(a: Any, b: Any) -> Any:
     """The usual powers have ops that are quicker, and that more runtimes have."""
-    return a if _is(b, 1) else a * a if _is(b, 2) else np.sqrt(a) if _is(b, 0.5) else add("Pow", a, b)
+    if _is(b, 1) or _is(b, 2) or _is(b, 0.5):
+        return a if b == 1 else a * a if b == 2 else np.sqrt(a)
+    return np.rint(add("Pow", a, b)) if _are_whole(a, b) else add("Pow", a, b)  # a runtime's 2 ** 3 may be 7.9999995
 
 
 _FORMULAS: dict[np.ufunc, Callable[..., Any]] = {
@@ -56,6 +62,10 @@ _FORMULAS: dict[np.ufunc, Callable[..., Any]] = {
     np.multiply: lambda a, b: a if _is(b, 1) else b if _is(a, 1) else add("Mul", a, b),
     np.true_divide: lambda a, b: a if _is(b, 1) else add("RealDiv", a, b),
     np.power: _power,
+    np.floor_divide: lambda a, b: add("FloorDiv", a, b) if _are_whole(a, b) else np.floor(a / b),
+    np.ceil: partial(_rounding, "Ceil"),
+    np.floor: partial(_rounding, "Floor"),
+    np.rint: partial(_rounding, "Rint"),
     np.remainder: lambda a, b: a - a // b * b,
     np.positive: lambda x: x,
     np.square: lambda x: x * x,
@@ -78,8 +88,7 @@ _FORMULAS: dict[np.ufunc, Callable[..., Any]] = {
 def _ufunc(ufunc: np.ufunc, translation: Callable[..., Any], *inputs: Any) -> Any:
     """NumPy itself is asked which kind of number the result is."""
     inputs = tuple(x.value() if isinstance(x, Size) else x for x in inputs)
-    examples = (np.ones((), x.dtype if isinstance(x, Value) else np.asarray(x).dtype) for x in inputs)
-    return _of_kind(translation(*inputs), ufunc(*examples).dtype)
+    return _of_kind(translation(*inputs), ufunc(*(np.ones((), dtype_of(x)) for x in inputs)).dtype)
 
 
 def _of_kind(y: Value, dtype: np.dtype[Any]) -> Any:
@@ -94,30 +103,30 @@ for _function, _translation in (_FORMULAS | {f: partial(add, op) for f, op in _P
 @implements(np.where)
 def where(condition: Any, x: Any, y: Any) -> Any:
     condition = condition.astype(bool) if isinstance(condition, Value) else np.asarray(condition, bool)
-    examples = (np.int64 if isinstance(z, Size) else z.dtype if isinstance(z, Value) else np.asarray(z) for z in (x, y))
-    return _of_kind(add("SelectV2", condition, x, y), np.result_type(*examples))
+    return _of_kind(add("SelectV2", condition, x, y), np.result_type(dtype_of(x), dtype_of(y)))
 
 
 @implements(np.clip)
-def clip(a: Any, a_min: Any = None, a_max: Any = None) -> Any:
-    if isinstance(a_min, int | float) and isinstance(a_max, int | float) and a.dtype.kind == "f":
-        return add("Clip", a, low=min(a_min, a_max), high=a_max)
+def clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
+    a_min, a_max = min if a_min is None else a_min, max if a_max is None else a_max
+    if isinstance(a_min, int | float) and isinstance(a_max, int | float) and a_min <= a_max and not _are_whole(a):
+        return add("Clip", a, low=a_min, high=a_max)
     raised = a if a_min is None else np.maximum(a, a_min)
     return raised if a_max is None else np.minimum(raised, a_max)
 
 
 @implements(np.round, np.around)
 def round_(a: Any) -> Any:
-    return np.rint(a) if a.dtype.kind == "f" else a
+    return _rounding("Rint", a)
 
 
 @implements(np.matmul)
 def matmul(x1: Any, x2: Any) -> Any:
     """A vector is a row on the left and a column on the right, and its axis goes again."""
     x1, x2 = (x if isinstance(x, Value) else np.asarray(x) for x in (x1, x2))
+    require(not _are_whole(x1, x2), "a matrix product is not exact in whole numbers: use `astype(float)`")
     y = add("BatchMatMul", x1[None] if x1.ndim == 1 else x1, x2[:, None] if x2.ndim == 1 else x2)
-    y = np.squeeze(y, (*[-2] * (x1.ndim == 1), *[-1] * (x2.ndim == 1)))
-    return _of_kind(y, np.result_type(x1.dtype, x2.dtype))
+    return np.squeeze(y, (*[-2] * (x1.ndim == 1), *[-1] * (x2.ndim == 1)))
 
 
 @implements(np.dot)

@@ -1,5 +1,6 @@
 """Slices, and values picked by their indices."""
 
+import operator
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,7 @@ def subscript(x: Value, index: Any) -> Any:
 
 def _sliced(x: Value, slices: list[slice]) -> Any:
     cuts = {axis: part for axis, part in enumerate(slices) if (part.start, part.stop, part.step) != (None,) * 3}
-    steps = [1 if part.step is None else int(part.step) for part in cuts.values()]
+    steps = [1 if part.step is None else operator.index(part.step) for part in cuts.values()]
     begins, ends = [], []
     for part, step in zip(cuts.values(), steps, strict=True):
         begins.append((0 if step > 0 else -1) if part.start is None else part.start)

@@ -1,6 +1,7 @@
 """New shapes and new places for the same values, and values made from a shape."""
 
 import math
+import operator
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -28,7 +29,7 @@ def _is_size_of(size: Any, x: Value, axis: int) -> bool:
 @implements(np.reshape)
 def reshape(a: Value, shape: Any) -> Any:
     """Caffe's Reshape serves where each dynamic size keeps its axis. It costs nothing to run."""
-    sizes = [size if isinstance(size, Size) else int(size) for size in sequence(shape)]
+    sizes = [size if isinstance(size, Size) else operator.index(size) for size in sequence(shape)]
     numbers = [size for size in sizes if isinstance(size, int)]
     require(numbers.count(-1) <= 1 and all(n > 0 or n == -1 for n in numbers), "a shape has positive sizes and one -1")
     dims: list[Any] = [0 if _is_size_of(size, a, axis) else size for axis, size in enumerate(sizes)]
@@ -110,7 +111,7 @@ def tile(A: Value, reps: Any) -> Any:
     counts = sequence(reps)
     y: Any = np.expand_dims(A, tuple(range(len(counts) - A.ndim)))
     for axis, count in enumerate(counts, y.ndim - len(counts)):
-        y = y if count == 1 else add("TileWithAxis", y, axis=axis, tiles=int(count))
+        y = y if count == 1 else add("TileWithAxis", y, axis=axis, tiles=operator.index(count))
     return y
 
 
@@ -140,7 +141,7 @@ def pad(array: Value, pad_width: Any, mode: str = "constant", constant_values: f
 
 
 @implements(np.arange)
-def arange(like: Value, stop: Any, dtype: Any = int) -> Any:
+def arange(like: Value, stop: Any, *, dtype: Any = int) -> Any:
     y = like.builder.add("Range", count=[stop]) if isinstance(stop, Size) else np.arange(stop)
     return like.builder.cast(y, dtype)
 

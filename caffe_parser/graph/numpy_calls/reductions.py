@@ -12,7 +12,7 @@ from caffe_parser.graph.value import Value
 
 def _reduce(op_type: str, a: Value, axis: Any = None, *, keepdims: bool = False) -> Any:
     axes = axes_of(a, axis)
-    y = add(op_type, a, axes=sorted(axes), keep_dims=keepdims) if axes else a
+    y = add(op_type, a, axes=sorted(axes), keep_dims=bool(keepdims)) if axes else a
     if op_type == "ReduceMean":
         return y if y.dtype.kind == "f" else y.astype(float)
     return y.astype(a.dtype if op_type in ("ReduceMax", "ReduceMin") or a.dtype.kind == "f" else int)

@@ -49,7 +49,7 @@ class OnnxBuilder(Emitter):
     def floor_divide(self, left: OnnxValue, right: OnnxValue) -> OnnxValue:
         """ONNX divides integers towards 0, and NumPy downwards."""
         if left.dtype != INT:
-            return self.node("Floor", left / right)
+            return left // right
         self.need(9)  # to compare integers
         quotient = left / right
         return quotient - self.cast((left - quotient * right) * right < 0, INT)

@@ -70,8 +70,14 @@ class OnnxValue:
     def __invert__(self) -> OnnxValue:
         return self.g.node("Not", self)
 
+    def __floordiv__(self, other: Operand) -> OnnxValue:
+        """Integers are taken for sizes and indices, which are not negative."""
+        return self.g.node("Floor", self / other) if self.dtype.kind == "f" else self / other
+
+    def __rfloordiv__(self, other: float) -> OnnxValue:
+        return self.g.const(other, self.dtype) // self
+
     __radd__, __rmul__ = __add__, __mul__
-    __floordiv__, __rfloordiv__ = __truediv__, __rtruediv__  # for sizes and indices, which are not negative
 
 
 Operand = OnnxValue | float
