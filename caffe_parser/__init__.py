@@ -19,26 +19,16 @@ if TYPE_CHECKING:
 
 # Imported on first use: NumPy, protobuf and gRPC each cost more than converting a small model.
 _HOMES = {
-    "Blob": "frontend",
-    "ComputeGraph": "graph",
-    "OnnxBuilder": "targets.onnx",
-    "OnnxValue": "targets.onnx",
-    "OpBuilder": "frontend",
-    "Shape": "graph",
-    "Value": "graph",
-    "__version__": "version",
-    "compile": "service.client.compile",
-    "computes": "plugins.decorators",
-    "convert": "api",
-    "defines": "plugins.decorators",
-    "init_batch": "batch.starter",
-    "load": "api",
-    "maps": "plugins.decorators",
-    "parses": "plugins.decorators",
-    "run": "verify.reference",
-    "run_batch": "batch.run",
-    "save": "api",
-    "to_onnx": "api",
+    "api": ("convert", "load", "save", "to_onnx"),
+    "batch.run": ("run_batch",),
+    "batch.starter": ("init_batch",),
+    "frontend": ("Blob", "OpBuilder"),
+    "graph": ("ComputeGraph", "Shape", "Value"),
+    "plugins.decorators": ("computes", "defines", "maps", "parses"),
+    "service.client.compile": ("compile",),
+    "targets.onnx": ("OnnxBuilder", "OnnxValue"),
+    "verify.reference": ("run",),
+    "version": ("__version__",),
 }
 
 __all__ = [
@@ -69,6 +59,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,7 +1,5 @@
 """Problems as users see them: a code, a place, what is wrong and what to do."""
 
-from __future__ import annotations
-
 import difflib
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -102,9 +100,28 @@ class LayerError(Exception):
         return Diagnostic(self.code, str(self), place, self.help, (*self.notes, *notes))
 
 
+def failure(code: str, message: str, help: str, *notes: str) -> ConversionError:
+    """A problem that has no place in a file."""
+    return ConversionError(Diagnostic(code, message, help=help, notes=notes))
+
+
 def file_error(code: str, message: str, file: str | PathLike[str], help: str) -> ConversionError:
     """A problem with a file as a whole."""
     return ConversionError(Diagnostic(code, message, Place(str(file)), help))
+
+
+@contextmanager
+def collecting(problems: list[Diagnostic]) -> Iterator[None]:
+    """Go on past a ConversionError, and add its diagnostics to `problems`."""
+    try:
+        yield
+    except ConversionError as error:
+        problems += error.diagnostics
+
+
+def reason(error: OSError) -> str:
+    """Why the system refused, for the end of a message."""
+    return (error.strerror or str(error)).lower()
 
 
 @contextmanager
@@ -113,8 +130,8 @@ def reading(file: str | PathLike[str]) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        message = f"cannot read the file: {(error.strerror or str(error)).lower()}"
-        raise file_error("cannot-read", message, file, "give the path of a file that you can read") from None
+        help = "give the path of a file that you can read"
+        raise file_error("cannot-read", f"cannot read the file: {reason(error)}", file, help) from None
 
 
 def printable(text: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic
+from caffe_parser.diagnostics import failure
 
 
 @contextmanager
@@ -14,4 +14,4 @@ def needing_extra(extra: str, purpose: str) -> Iterator[None]:
     except ImportError as error:
         message = f"{purpose} needs `{error.name}`, from the extra `{extra}`"
         help = f'in your clone of caffe-parser, run: pip install ".[{extra}]"'
-        raise ConversionError(Diagnostic("missing-extra", message, help=help)) from None
+        raise failure("missing-extra", message, help) from None

@@ -1,7 +1,5 @@
 """Protobuf's wire format, as far as is needed to step over large payloads and to stream them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
@@ -75,6 +73,8 @@ def header(number: int, length: int) -> bytes:
 
 def _varint(data: bytes, index: int, offset: int) -> tuple[int, int]:
     """The number at `index`, and the index after it."""
+    if index < len(data) and data[index] < 0x80:  # as nearly always
+        return data[index], index + 1
     value = shift = 0
     for byte in data[index : index + 10]:
         index += 1

@@ -9,7 +9,7 @@ from typing import Any
 from caffe_parser.batch.job import Job
 from caffe_parser.batch.pool import Finished, Pool
 from caffe_parser.batch.results import Outcome
-from caffe_parser.diagnostics import ConversionError, Diagnostic
+from caffe_parser.diagnostics import failure
 from caffe_parser.extras import needing_extra
 from caffe_parser.version import __version__
 
@@ -26,7 +26,7 @@ def run_on_cluster(jobs: Sequence[Job], address: str, tell: Callable[[str], None
         client = dask.Client(address, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         help = "start one with `dask scheduler`, and give the address that it prints, such as tcp://HOST:8786"
-        raise ConversionError(Diagnostic("cluster", f"cannot reach the scheduler: {error}", help=help)) from None
+        raise failure("cluster", f"cannot reach the scheduler: {error}", help) from None
     run = uuid.uuid4().hex
     with client:
         if not client.nthreads():

@@ -1,7 +1,5 @@
 """Which prototxt goes with which caffemodel, among all those under a folder."""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from dataclasses import dataclass, field

@@ -14,7 +14,7 @@ from caffe_parser.batch.pool import run_locally
 from caffe_parser.batch.report import report_writer
 from caffe_parser.batch.results import Outcome, Results
 from caffe_parser.batch.state import State
-from caffe_parser.diagnostics import ConversionError, Diagnostic
+from caffe_parser.diagnostics import failure
 from caffe_parser.output import writing
 
 
@@ -45,7 +45,7 @@ def run_batch(
     start = time.monotonic()
     if workers is not None and (scheduler or workers < 1):
         help = "leave it out with a scheduler: a cluster has its own workers"
-        raise ConversionError(Diagnostic("bad-option", "`workers` is a number of local processes, from 1", help=help))
+        raise failure("bad-option", "`workers` is a number of local processes, from 1", help)
     job_file = read_job_file(Path(jobs), Path(report) if report else None)
     with ExitStack() as stack:
         if report:  # opened first, so that a bad path is found before the work

@@ -1,7 +1,5 @@
 """`check`: all that a conversion does, short of writing the model, and a report of what it met."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +10,7 @@ from typing import Any
 from caffe_parser.api import File
 from caffe_parser.check.costs import layer_costs
 from caffe_parser.check.report import Report
-from caffe_parser.diagnostics import ConversionError, distinct
+from caffe_parser.diagnostics import collecting, distinct
 from caffe_parser.dumps import check_suffix, write_dump
 from caffe_parser.frontend import Imported
 from caffe_parser.frontend.finite import check_finite
@@ -29,7 +27,7 @@ __all__ = ["Report", "check_net"]
 def check_net(net: File, weights: File | None = None, *, dump: File | None = None, **options: Any) -> Report:
     """Faults are in the report, and not raised. The options are those of `convert`."""
     report = Report()
-    with _collecting(report):
+    with collecting(report.problems):
         chosen = Options.read(options)
         target = target_named(chosen.target)
         target.check_options(chosen)
@@ -38,9 +36,9 @@ def check_net(net: File, weights: File | None = None, *, dump: File | None = Non
         imported = Extension(chosen).import_net(Path(net), Path(weights) if weights else None, need_weights=False)
         _describe(imported, report)
         if weights or chosen.layer_weights:
-            with _collecting(report):
+            with collecting(report.problems):
                 check_finite(imported.graph)
-        with _collecting(report):
+        with collecting(report.problems):
             # Precision refuses no layer, and choosing it needs the weights.
             graph, plain = _valid_part(imported.graph), replace(chosen, fp16=False)
             target.lower(prepared(graph, target, plain), plain)
@@ -49,20 +47,13 @@ def check_net(net: File, weights: File | None = None, *, dump: File | None = Non
                 report.lowest_opset = target.lowest_opset(prepared(graph, target, lowest))
         if dump:
             write_dump(imported.graph, Path(dump))
+    report.problems = list(distinct(report.problems))
     return report
-
-
-@contextmanager
-def _collecting(report: Report) -> Iterator[None]:
-    try:
-        yield
-    except ConversionError as error:
-        report.problems = list(distinct([*report.problems, *error.diagnostics]))
 
 
 def _describe(imported: Imported, report: Report) -> None:
     graph = imported.graph
-    report.problems = list(distinct(imported.problems))
+    report.problems += imported.problems
     report.notes, report.unused_weights = graph.notes, imported.unused_weights
     report.inputs = {name: value.desc.shape for name, value in graph.inputs.items()}
     report.outputs = {name: value.desc.shape for name, value in graph.outputs.items()}
@@ -71,7 +62,7 @@ def _describe(imported: Imported, report: Report) -> None:
             report.unsupported.setdefault(layer.layer.kind, []).append(layer.layer.place)
         elif not layer.is_valid and layer.nodes[-1].type == UNCHECKED:
             report.unchecked.append(layer.layer.place)
-    with _collecting(report):
+    with collecting(report.problems):
         report.layers = list(layer_costs(layer for layer in imported.layers if layer.is_valid))
 
 

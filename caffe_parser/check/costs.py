@@ -1,7 +1,5 @@
 """What each layer learns and computes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What `check` found, for people and for scripts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic, printable
+from caffe_parser.diagnostics import Diagnostic, failure, printable, reason
 
 _PATIENCE = 0.3  # seconds of work before a bar is worth importing
 
@@ -34,9 +34,9 @@ class _RedirectedOutput(io.FileIO):
             raise  # as after `| head`, which click ends quietly
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())  # or Python would fail again as it exits
-            message = f"cannot write to standard output: {(error.strerror or str(error)).lower()}"
+            message = f"cannot write to standard output: {reason(error)}"
             help = "send it to a disk with room"
-            raise ConversionError(Diagnostic("cannot-write", message, help=help)) from None
+            raise failure("cannot-write", message, help) from None
 
 
 def show(*lines: str) -> None:

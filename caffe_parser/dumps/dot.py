@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic, printable
+from caffe_parser.diagnostics import failure, printable
 from caffe_parser.extras import needing_extra
 from caffe_parser.frontend.steps import FAULTY, PLACEHOLDERS, UNCHECKED, UNSUPPORTED
 from caffe_parser.graph import ComputeGraph, Edge, Node
@@ -37,7 +37,7 @@ def svg_text(graph: ComputeGraph) -> str:
         message, help = "Graphviz's `dot` is not on the PATH", "install Graphviz, or dump to a .dot file"
     except (graphviz.CalledProcessError, OSError) as error:
         message, help = f"Graphviz failed: {str(error)[:300]}", "draw less with --outputs, or dump to a .dot file"
-    raise ConversionError(Diagnostic("cannot-draw", message, help=help))
+    raise failure("cannot-draw", message, help)
 
 
 def _described(node: Node) -> Iterator[str]:

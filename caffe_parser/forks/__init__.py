@@ -7,17 +7,17 @@ import re
 from collections import defaultdict
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 
 from caffe_parser.forks import bvlc
 from caffe_parser.frontend import Catalogue, Fork
+from caffe_parser.packages import modules_of
 
 
 @cache
 def _modules_by_word() -> dict[str | None, list[str]]:
     """A fork's types, marks and name stand in quotes in its source, which is far quicker to search than to import."""
     modules: dict[str | None, list[str]] = defaultdict(list)
-    for file in sorted(Path(__file__).parent.glob("[!_]*.py")):
+    for file in modules_of(__name__):
         for word in {None, *re.findall(r'"([\w:.-]+)"', file.read_text("utf-8"))}:
             modules[word].append(file.stem)
     return dict(modules)

@@ -1,12 +1,8 @@
 """The dialect that Huawei's atc reads. Only --fork, or a field of its own, chooses it."""
 
-from typing import Any
-
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.forks.bvlc.fields import height_and_width
 from caffe_parser.forks.faster_rcnn import RATIOS, SCALES
 from caffe_parser.forks.pvanet import ANCHOR_FIELDS, proposals
-from caffe_parser.frontend import Fork, Message, OpBuilder
+from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, pair, unsupported
 
 fork = Fork("ascend", "Ascend", "Ascend/metadef")
 
@@ -22,9 +18,9 @@ _CUTS = {"pre_nms_topn": 3000, "post_nms_topn": 304}
     proves=True,
     dialects={"ascend": "nearest neighbour, enlarged by `stride`, which is 2 by default, and multiplied by `scale`"},
 )
-def upsample(layer: Message, op: OpBuilder) -> Any:
+def upsample(layer: Message, op: OpBuilder) -> Tops:
     param = layer.upsample_param
-    height, width = height_and_width(param, "upsample_param", "stride", "stride") or (param.stride, param.stride)
+    height, width = pair(param, "stride", "stride")
     return op.add("Upsample", op.bottom, scale=param.scale, stride_h=height, stride_w=width)
 
 
@@ -38,10 +34,9 @@ def upsample(layer: Message, op: OpBuilder) -> Any:
     proves=True,
     dialects={"ascend": "PVANet's layer with Ascend's defaults: 3000 boxes before NMS, and 304 after"},
 )
-def proposal(layer: Message, op: OpBuilder) -> Any:
+def proposal(layer: Message, op: OpBuilder) -> Tops:
     param = layer.proposal_param
     if param.output_actual_rois_num:
-        field = "proposal_param.output_actual_rois_num"
         help = "remove it and its top: the regions are not padded here"
-        raise LayerError("`output_actual_rois_num` is not supported", field=field, code="unsupported", help=help)
+        raise unsupported("`output_actual_rois_num` is not supported", "proposal_param.output_actual_rois_num", help)
     return proposals(param, op, param.ratio or RATIOS, param.scale or SCALES, param.iou_threshold)

@@ -1,16 +1,14 @@
 """caffe_ocr, for reading text."""
 
 import shlex
-from typing import Any
 
 import numpy as np
 
 from caffe_parser import limits
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.forks.bvlc.fields import positive
 from caffe_parser.forks.bvlc.sequence import carried_states, item_size, with_final_states
 from caffe_parser.forks.ssd import permuted
-from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, Message, OpBuilder
+from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, LayerError, Message, OpBuilder, Tops
+from caffe_parser.frontend.fields import positive, unsupported
 from caffe_parser.graph.shape import axis_of, mismatch, product
 
 fork = Fork("caffe_ocr", "caffe_ocr", "senlinuc/caffe_ocr")
@@ -30,26 +28,26 @@ _LSTM_FIELDS = {"num_output": 0, "weight_filler": FILLER, "bias_filler": FILLER,
 
 
 @fork.parses("Transpose", in_place=False, fields={"transpose_param": {"dim": [int]}})
-def transpose(layer: Message, op: OpBuilder) -> Any:
+def transpose(layer: Message, op: OpBuilder) -> Tops:
     return permuted(op, layer.transpose_param.dim, "transpose_param.dim")
 
 
 @fork.parses("Reverse", in_place=False, fields={"reverse_param": {"axis": [int]}})
-def reverse(layer: Message, op: OpBuilder) -> Any:
+def reverse(layer: Message, op: OpBuilder) -> Tops:
     """Ascend's layer is the same, but takes any number of axes."""
     return np.flip(op.bottom, tuple({axis_of(op.bottom.shape, axis) for axis in layer.reverse_param.axis or [0]}))
 
 
 @fork.parses("ReverseTime", bottoms=2, in_place=False, fields={"reverse_time_param": {"copy_remaining": False}})
-def reverse_time(layer: Message, op: OpBuilder) -> Any:
+def reverse_time(layer: Message, op: OpBuilder) -> Tops:
     return op.add("ReverseTime", *op.bottoms, copy_remaining=layer.reverse_time_param.copy_remaining)
 
 
 @fork.parses("Lstm", bottoms=(1, 2), in_place=False, fields={"lstm_param": {**_LSTM_FIELDS, "batch_size": IGNORED}})
-def junhyuk_lstm(layer: Message, op: OpBuilder) -> Any:
+def junhyuk_lstm(layer: Message, op: OpBuilder) -> Tops:
     """Not stock Caffe's LSTM: its blobs come in another order. For a batch, this follows the GPU code."""
     param, x, cont, states = layer.lstm_param, op.bottom, None, None
-    size = positive(param, "lstm_param.num_output")
+    size = positive(param, "num_output")
     if x.rank < 3 or product(x.shape[3:]) != 1:
         raise mismatch("the input is not (steps, batch, values); other forks' Lstm read other layouts")
     if len(op.bottoms) == 2:
@@ -73,16 +71,16 @@ def junhyuk_lstm(layer: Message, op: OpBuilder) -> Any:
     is_rival=False,
     dialects={"caffe_ocr": "one bottom, with class 0 as the default blank"},
 )
-def ctc_greedy_decoder(layer: Message, op: OpBuilder) -> Any:
+def ctc_greedy_decoder(layer: Message, op: OpBuilder) -> Tops:
     return best_path(layer, op, has_labels=len(op.bottoms) > 1)
 
 
-def best_path(layer: Message, op: OpBuilder, has_labels: bool) -> Any:
+def best_path(layer: Message, op: OpBuilder, has_labels: bool) -> Tops:
     """The labels as (N, T, 1, 1), and their score."""
     if has_labels:
         message = "the last bottom is no (steps, batch) of sequence indicators, and labels only measure accuracy"
         help = f"remove that bottom, or end the net earlier with --outputs {shlex.quote(layer.bottom[0])}"
-        raise LayerError(message, field="bottom", code="unsupported", help=help)
+        raise unsupported(message, "bottom", help)
     if len(layer.top) > len(layer.bottom):
         raise LayerError("the layer has more tops than bottoms", field="top", help="remove the last top")
     param = layer.ctc_decoder_param
@@ -114,13 +112,13 @@ def _stage_blobs(param: Message, stem: str, inputs: list[int], outputs: int, ker
         "cpu": "means and variances over the last blob, as in caffe_ocr's CPU code",
     },
 )
-def dense_block(layer: Message, op: OpBuilder) -> Any:
+def dense_block(layer: Message, op: OpBuilder) -> Tops:
     """A whole block of DenseNet. Each transition appends BN, ReLU and a 3x3 convolution of all channels so far.
 
     `use_BC` puts BN, ReLU and a 1x1 convolution before that.
     """
     param = layer.denseblock_param
-    count, growth = positive(param, f"{_PATH}.numTransition"), positive(param, f"{_PATH}.growthRate")
+    count, growth = positive(param, "numTransition"), positive(param, "growthRate")
     if _KINDS * count * (1 + param.use_BC) >= limits.LAYER_BLOBS:
         message = f"the block has more than the limit of {limits.LAYER_BLOBS} blobs"
         raise LayerError(message, field=f"{_PATH}.numTransition", code="too-large", help="use fewer transitions")

@@ -1,9 +1,7 @@
 """Cambricon's fork."""
 
-from typing import Any
-
 from caffe_parser.forks.faster_rcnn import CELL_FIELDS, cells
-from caffe_parser.frontend import Fork, Message, OpBuilder
+from caffe_parser.frontend import Fork, Message, OpBuilder, Tops
 
 fork = Fork("cambricon", "Cambricon", "Cambricon/caffe")
 
@@ -15,9 +13,9 @@ fork = Fork("cambricon", "Cambricon", "Cambricon/caffe")
     fields={"roi_align_param": {**CELL_FIELDS, "sampling_ratio": 0}},
     dialects={"caffe2": "the mean of samples in each cell (the forks that take maxima are not supported)"},
 )
-def roi_align(layer: Message, op: OpBuilder) -> Any:
+def roi_align(layer: Message, op: OpBuilder) -> Tops:
     """Other forks have the same fields but for `sampling_ratio`, and take maxima."""
     param = layer.roi_align_param
     op.dialect("caffe2" if param.HasField("sampling_ratio") or op.options.fork == fork.name else None)
     samples = max(param.sampling_ratio, 0)
-    return op.add("ROIAlignAverage", *op.bottoms, **cells(param, "roi_align_param"), sampling_ratio=samples)
+    return op.add("ROIAlignAverage", *op.bottoms, **cells(param), sampling_ratio=samples)

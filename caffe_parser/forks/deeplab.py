@@ -1,10 +1,7 @@
 """DeepLab v1, whose word for dilation is `hole`."""
 
-from typing import Any
-
-from caffe_parser.diagnostics import LayerError
 from caffe_parser.forks.bvlc.convolution import convolution as stock_convolution
-from caffe_parser.frontend import MANY, Fork, Message, OpBuilder
+from caffe_parser.frontend import MANY, Fork, LayerError, Message, OpBuilder, Tops
 
 fork = Fork("deeplab", "DeepLab v1", "TheLegendAli/DeepLab-Context")
 
@@ -16,7 +13,7 @@ fork = Fork("deeplab", "DeepLab v1", "TheLegendAli/DeepLab-Context")
     tops=(1, MANY),
     fields={"convolution_param": {"hole": [int], "hole_h": 0, "hole_w": 0}},
 )
-def convolution(layer: Message, op: OpBuilder) -> Any:
+def convolution(layer: Message, op: OpBuilder) -> Tops:
     param = layer.convolution_param
     uses_hole = any(name.startswith("hole") for name in param)
     if uses_hole and param.dilation:

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from caffe_parser import limits
-from caffe_parser.diagnostics import LayerError
 from caffe_parser.forks.bvlc.activation import dropout as stock_dropout
-from caffe_parser.forks.bvlc.fields import positive
-from caffe_parser.frontend import Fork, Message, OpBuilder
+from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, positive
 
 fork = Fork("faster-rcnn", "Faster R-CNN", "rbgirshick/py-faster-rcnn")
 
 
 RATIOS, SCALES = (0.5, 1.0, 2.0), (8.0, 16.0, 32.0)
 CELL_FIELDS = {"pooled_h": 0, "pooled_w": 0, "spatial_scale": 1.0}
+_CUTS = {"pre_nms_topn": 6000, "post_nms_topn": 300, "nms_thresh": 0.7, "min_size": 16.0}
+_CONFIG: dict[str, Any] = {**_CUTS, "base_size": 16.0, "ratios": RATIOS}  # as in lib/fast_rcnn/config.py
 _PARAM_STR = "python_param.param_str"
 
 
@@ -53,25 +53,14 @@ def _param_str(text: str) -> tuple[float, list[float], list[str]]:
 
 
 @fork.parses("Python:rpn.proposal_layer.ProposalLayer", bottoms=3, tops=(1, 2), in_place=False)
-def python_proposal(layer: Message, op: OpBuilder) -> Any:
-    """Recognised by name and never imported. The defaults are those of lib/fast_rcnn/config.py."""
+def python_proposal(layer: Message, op: OpBuilder) -> Tops:
+    """Recognised by name and never imported."""
     stride, scales, others = _param_str(layer.python_param.param_str.replace("!!python/tuple", ""))
-    defaults: dict[str, Any] = {
-        "pre_nms_topn": 6000,
-        "post_nms_topn": 300,
-        "nms_thresh": 0.7,
-        "min_size": 16.0,
-        "base_size": 16.0,
-        "ratios": RATIOS,
-    }
-    settings = {key: op.setting(key, default) for key, default in defaults.items()}
+    settings: dict[str, Any] = {key: op.setting(key, default) for key, default in _CONFIG.items()}
     for key in others:
         if key not in settings or not op.setting(key, ""):
-            help = (
-                f"say what yours does with --set {layer.name}.{key}=VALUE"
-                if key in settings
-                else "remove it, or use --plugin"
-            )
+            setting = f"say what yours does with --set {layer.name}.{key}=VALUE"
+            help = setting if key in settings else "remove it, or use --plugin"
             message = f"py-faster-rcnn ignores `{key}` in param_str, but other forks read it"
             raise LayerError(message, field=_PARAM_STR, code="ambiguous-dialect", help=help)
     shown = (f"{key}={','.join(f'{n:g}' for n in np.ravel(value))}" for key, value in settings.items())
@@ -89,21 +78,21 @@ def python_proposal(layer: Message, op: OpBuilder) -> Any:
     )
 
 
-def cells(param: Message, path: str) -> dict[str, int]:
+def cells(param: Message) -> dict[str, int]:
     """The fields that all poolings over regions have."""
-    return {name: positive(param, f"{path}.{name}") for name in CELL_FIELDS}
+    return {name: positive(param, name) for name in CELL_FIELDS}
 
 
 @fork.parses("ROIPooling", bottoms=2, in_place=False, fields={"roi_pooling_param": CELL_FIELDS})
-def roi_pooling(layer: Message, op: OpBuilder) -> Any:
-    height, width, scale = cells(layer.roi_pooling_param, "roi_pooling_param").values()
+def roi_pooling(layer: Message, op: OpBuilder) -> Tops:
+    height, width, scale = cells(layer.roi_pooling_param).values()
     return op.add(
         "ROIPooling", *op.bottoms, pooled_h=height, pooled_w=width, spatial_scale_h=scale, spatial_scale_w=scale
     )
 
 
 @fork.parses("Dropout", fields={"dropout_param": {"scale_train": True}})
-def dropout(layer: Message, op: OpBuilder) -> Any:
+def dropout(layer: Message, op: OpBuilder) -> Tops:
     """Without `scale_train`, it scales in TEST instead."""
     y, param = stock_dropout(layer, op), layer.dropout_param
     return y if param.scale_train else op.add("Power", y, scale=1 - param.dropout_ratio)

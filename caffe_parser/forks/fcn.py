@@ -3,8 +3,7 @@
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.frontend import Fork, Message, OpBuilder
+from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, unsupported
 from caffe_parser.graph import Edge, Node, Trait
 from caffe_parser.graph.shape import with_rank
 
@@ -93,10 +92,8 @@ def _aligning_may_differ(layer: Message, op: OpBuilder) -> bool:
     dialects={"fcn": "at the offset that aligns the two bottoms, as in FCN's first fork"},
     hint="a model aligns if it came with its own Caffe, as HED did, whose caffe.proto has no CropParameter",
 )
-def crop(layer: Message, op: OpBuilder) -> Any:
+def crop(layer: Message, op: OpBuilder) -> Tops:
     if list(layer.crop_param):
         help = "remove crop_param, or use stock Caffe's Crop"
-        raise LayerError(
-            "this layer works out its own axis and offset", field="crop_param", code="unsupported", help=help
-        )
+        raise unsupported("this layer works out its own axis and offset", "crop_param", help)
     return op.add("Crop", *op.bottoms, axis=2, offsets=_aligning_offsets(op), is_aligned=True)

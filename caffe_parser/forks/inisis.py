@@ -1,17 +1,14 @@
 """inisis's fork, for nets that were exported from PyTorch."""
 
-from typing import Any
-
 import numpy as np
 
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.frontend import Fork, Message, OpBuilder
+from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, named
 
 fork = Fork("inisis", "inisis", "inisis/caffe")
 
 
 @fork.parses("ReLU6", origin="MobileNet-SSD, inisis", fields={"relu6_param": {"negative_slope": 0.0, "threshold": 6.0}})
-def relu6(layer: Message, op: OpBuilder) -> Any:
+def relu6(layer: Message, op: OpBuilder) -> Tops:
     param = layer.relu6_param
     if layer.relu_param.negative_slope:
         raise LayerError("forks differ on whether ReLU6 reads relu_param", field="relu_param", help="use relu6_param")
@@ -22,10 +19,10 @@ def relu6(layer: Message, op: OpBuilder) -> Any:
 
 
 @fork.parses("HardSwish")
-def hard_swish(layer: Message, op: OpBuilder) -> Any:
+def hard_swish(layer: Message, op: OpBuilder) -> Tops:
     return op.add("HardSwish", op.bottom)
 
 
 @fork.parses("HardSigmoid", fields={"hardsigmoid_param": {"alpha": 0.2, "beta": 0.5}})
-def hard_sigmoid(layer: Message, op: OpBuilder) -> Any:
-    return op.add("HardSigmoid", op.bottom, alpha=layer.hardsigmoid_param.alpha, beta=layer.hardsigmoid_param.beta)
+def hard_sigmoid(layer: Message, op: OpBuilder) -> Tops:
+    return op.add("HardSigmoid", op.bottom, **named(layer.hardsigmoid_param, "alpha", "beta"))

@@ -1,13 +1,11 @@
 """The detection outputs of MobileNet-YOLO."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.forks.bvlc.fields import positive
-from caffe_parser.frontend import IGNORED, MANY, Fork, Message, OpBuilder
+from caffe_parser.frontend import IGNORED, MANY, Fork, LayerError, Message, OpBuilder, Tops, positive, unsupported
+from caffe_parser.frontend.fields import path_of
 from caffe_parser.graph.shape import fixed, with_rank
 
 fork = Fork("mobilenet-yolo", "MobileNet-YOLO", "eric612/MobileNet-YOLO")
@@ -24,54 +22,54 @@ def _just_below(threshold: float) -> float:
     return float(np.nextafter(np.float32(threshold), np.float32(-np.inf)))
 
 
-def _anchor(param: Message, path: str, index: int) -> Sequence[float]:
+def _anchor(param: Message, index: int) -> Sequence[float]:
     size: list[float] = param.biases[2 * index : 2 * index + 2]
     if index < 0 or len(size) < 2 or min(size) <= 0:
         help = "list a width and a height for each anchor"
-        raise LayerError(f"`biases` has no positive size for anchor {index}", field=f"{path}.biases", help=help)
+        raise LayerError(f"`biases` has no positive size for anchor {index}", field=path_of(param, "biases"), help=help)
     return size
 
 
-def _detections(op: OpBuilder, param: Message, path: str, anchors: Sequence[float], floor: float) -> Any:
+def _detections(op: OpBuilder, param: Message, anchors: Sequence[float], floor: float, softmax: bool) -> Tops:
     if not 0 < param.nms_threshold < 1:
         help = "give the overlap at which one box suppresses another, such as 0.45"
-        raise LayerError("nms_threshold must lie between 0 and 1", field=f"{path}.nms_threshold", help=help)
+        raise LayerError("nms_threshold must lie between 0 and 1", field=path_of(param, "nms_threshold"), help=help)
     if isinstance(batch := with_rank(op.bottom.shape, 4)[0], int) and batch > 1:
         message = f"the layer would take the {batch} images of a batch for one, and mix their boxes"
-        raise LayerError(message, code="unsupported", help="give a batch of 1 in --input-shape")
+        raise unsupported(message, help="give a batch of 1 in --input-shape")
     return op.add(
         "YoloDetectionOutput",
         *op.bottoms,
         N=len(op.bottoms),
         anchors=anchors,
-        num_classes=positive(param, f"{path}.num_classes"),
-        softmax=path == _V2,
+        num_classes=positive(param, "num_classes"),
+        softmax=softmax,
         confidence_threshold=floor,
         iou_threshold=_just_below(param.nms_threshold),
     )
 
 
 @fork.parses("YoloDetectionOutput", bottoms=(1, 2), in_place=False, fields={_V2: _V2_FIELDS})
-def yolo_detection_output(layer: Message, op: OpBuilder) -> Any:
+def yolo_detection_output(layer: Message, op: OpBuilder) -> Tops:
     """For YOLOv2. The anchors are in cells, and a second map has the same ones."""
     param = layer.yolo_detection_output_param
     for x in op.bottoms:
         height, width = (fixed(size, "its map's size") for size in with_rank(x.shape, 4)[2:])
         if height != width:
             message = f"the layer reads a square map, but this one is {height} by {width}"
-            raise LayerError(message, code="unsupported", help="give a square picture in --input-shape")
-    anchors = [side for box in range(positive(param, f"{_V2}.num_box")) for side in _anchor(param, _V2, box)]
-    return _detections(op, param, _V2, anchors * len(op.bottoms), _just_below(param.confidence_threshold))
+            raise unsupported(message, help="give a square picture in --input-shape")
+    anchors = [side for box in range(positive(param, "num_box")) for side in _anchor(param, box)]
+    return _detections(op, param, anchors * len(op.bottoms), _just_below(param.confidence_threshold), softmax=True)
 
 
 @fork.parses("Yolov3DetectionOutput", bottoms=(1, MANY), in_place=False, fields={_V3: _V3_FIELDS})
-def yolov3_detection_output(layer: Message, op: OpBuilder) -> Any:
+def yolov3_detection_output(layer: Message, op: OpBuilder) -> Tops:
     """For YOLOv3. `mask` picks each map's anchors, and `anchors_scale` is its stride.
 
     The fork lists a box once for each class that passes, but the best of those suppresses the others.
     """
     param, count = layer.yolov3_detection_output_param, len(op.bottoms)
-    boxes, group = positive(param, f"{_V3}.num_box"), len(param.mask) // count
+    boxes, group = positive(param, "num_box"), len(param.mask) // count
     if param.mask_group_num != count:
         message = f"mask_group_num is {param.mask_group_num}, but the layer has {count} bottoms"
         raise LayerError(message, field=f"{_V3}.mask_group_num", help=f"set it to {count}")
@@ -85,6 +83,6 @@ def yolov3_detection_output(layer: Message, op: OpBuilder) -> Any:
         side / stride
         for index, stride in enumerate(strides)
         for anchor in param.mask[index * group : index * group + boxes]
-        for side in _anchor(param, _V3, anchor)
+        for side in _anchor(param, anchor)
     ]
-    return _detections(op, param, _V3, anchors, param.confidence_threshold)
+    return _detections(op, param, anchors, param.confidence_threshold, softmax=False)

@@ -1,14 +1,12 @@
 """NVIDIA's fork, which DIGITS trains with."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from caffe_parser.forks.bvlc.activation import dropout
 from caffe_parser.forks.bvlc.activation import elu as stock_elu
-from caffe_parser.forks.bvlc.fields import filler_or
 from caffe_parser.forks.bvlc.normalization import statistics
 from caffe_parser.forks.bvlc.pooling import pooling
-from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, Message, OpBuilder
+from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, Message, OpBuilder, Tops, filler_or
 from caffe_parser.frontend.weights import StoredBlob
 
 fork = Fork(
@@ -40,7 +38,7 @@ def _has_factor_at(index: int, stored: Sequence[StoredBlob]) -> bool:
     proves=True,
     dialects={"nvcaffe": "NVIDIA's, which may add a gain and an offset, and then ignores the factor"},
 )
-def batch_norm(layer: Message, op: OpBuilder, gain_first: bool = False) -> Any:
+def batch_norm(layer: Message, op: OpBuilder, gain_first: bool = False) -> Tops:
     """In TEST it always uses the stored statistics."""
     param, blobs = layer.batch_norm_param, statistics(op)
     epsilon, size = max(param.eps, 1e-5), blobs[0].shape
@@ -63,12 +61,12 @@ def batch_norm(layer: Message, op: OpBuilder, gain_first: bool = False) -> Any:
     dialects={"nvcaffe-0.15": "NVIDIA's older one, whose gain and offset come first"},
     hint="with one channel the blobs' sizes do not show their order, so see which release of NVCaffe saved them",
 )
-def older_batch_norm(layer: Message, op: OpBuilder) -> Any:
+def older_batch_norm(layer: Message, op: OpBuilder) -> Tops:
     return batch_norm(layer, op, gain_first=True)
 
 
 @fork.parses("ELU", fields={"elu_param": {"lambda": 1.0}})
-def elu(layer: Message, op: OpBuilder) -> Any:
+def elu(layer: Message, op: OpBuilder) -> Tops:
     return op.add("Power", stock_elu(layer, op), scale=getattr(layer.elu_param, "lambda"))
 
 

@@ -1,10 +1,7 @@
 """OpenCV 4's reader of Caffe files, which added fields to SSD's layers."""
 
-from typing import Any
-
-from caffe_parser.diagnostics import LayerError
 from caffe_parser.forks.ssd import PRIOR_FIELDS, box_sizes, detections, output_fields, prior_boxes
-from caffe_parser.frontend import Fork, Message, OpBuilder
+from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops
 
 fork = Fork("opencv", "OpenCV", "opencv/opencv")
 
@@ -17,7 +14,7 @@ fork = Fork("opencv", "OpenCV", "opencv/opencv")
     is_rival=False,
     dialects={"opencv": "OpenCV's priors, which are clipped by default and whose sizes are not truncated"},
 )
-def prior_box(layer: Message, op: OpBuilder) -> Any:
+def prior_box(layer: Message, op: OpBuilder) -> Tops:
     return prior_boxes(layer.prior_box_param, op, box_sizes(layer.prior_box_param, float))
 
 
@@ -30,7 +27,7 @@ def prior_box(layer: Message, op: OpBuilder) -> Any:
     proves=True,
     dialects={"opencv": "OpenCV's detections, which may be in pixels, and clipped before NMS"},
 )
-def detection_output(layer: Message, op: OpBuilder) -> Any:
+def detection_output(layer: Message, op: OpBuilder) -> Tops:
     """A fourth bottom is the picture, to which boxes in pixels are clipped. OpenCV does not read `eta`."""
     param, bounds = layer.detection_output_param, [1, 1]
     if param.clip and not param.normalized_bbox:

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.forks.bvlc.fields import positive
-from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, Message, OpBuilder
+from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, LayerError, Message, OpBuilder, Tops, positive
 
 fork = Fork("pspnet", "PSPNet", "hszhao/PSPNet")
 
@@ -28,7 +26,7 @@ def bn_weights(param: Message, op: OpBuilder, last: str) -> list[Any]:
     dialects={"pspnet": "gain, offset, mean and variance, as in PSPNet, P3D and TSN since April 2016"},
     hint="see bn_layer.cpp in the fork that the model names: if it takes a root of the fourth blob, that is a variance",
 )
-def bn(layer: Message, op: OpBuilder) -> Any:
+def bn(layer: Message, op: OpBuilder) -> Tops:
     gain, offset, mean, variance = bn_weights(layer.bn_param, op, "variance")
     return op.add("BNInference", op.bottom, mean, variance, [1.0], gain, offset, epsilon=layer.bn_param.eps)
 
@@ -40,37 +38,26 @@ def bn(layer: Message, op: OpBuilder) -> Any:
     origin="DeepLab, PSPNet",
     fields={"interp_param": {**_SIZES, "use_blob_size": False}},
 )
-def interp(layer: Message, op: OpBuilder) -> Any:
+def interp(layer: Message, op: OpBuilder) -> Tops:
     """The size depends on which fields are present. Later forks take it from a second bottom."""
     param = layer.interp_param
     if param.pad_beg > 0 or param.pad_end > 0:
         raise LayerError("pad_beg and pad_end can only crop, so they must not be positive", field="interp_param")
     crop = (-param.pad_beg, -param.pad_end)
     written = set(param)
-    factors = {
-        name: positive(param, f"interp_param.{name}_factor")
-        for name in ("shrink", "zoom")
-        if f"{name}_factor" in written
-    }
+    factors = {name: positive(param, f"{name}_factor") for name in ("shrink", "zoom") if f"{name}_factor" in written}
     has_size = {"height", "width"} <= written
     if param.use_blob_size and len(op.bottoms) == 1:
         raise LayerError("`use_blob_size` needs a second bottom", field="bottom", help="add the blob that has the size")
     if len(op.bottoms) == 2:
         if (factors or has_size) and not param.use_blob_size:
             message = "forks differ on whether a second bottom or interp_param sets the size"
-            raise LayerError(
-                message,
-                field="interp_param",
-                code="ambiguous-dialect",
-                help="keep the one that your fork reads",
-            )
+            help = "keep the one that your fork reads"
+            raise LayerError(message, field="interp_param", code="ambiguous-dialect", help=help)
         return op.add("Interp", *op.bottoms, crop=crop)
     if has_size and len(factors) != 1:
         return op.add("Interp", op.bottom, size=(param.height, param.width), crop=crop)
     if not factors:
-        raise LayerError(
-            "no size is given",
-            field="interp_param",
-            help="give zoom_factor, shrink_factor, or height and width",
-        )
+        help = "give zoom_factor, shrink_factor, or height and width"
+        raise LayerError("no size is given", field="interp_param", help=help)
     return op.add("Interp", op.bottom, crop=crop, **factors)

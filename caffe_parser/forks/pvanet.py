@@ -2,11 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
-from caffe_parser.forks.bvlc.fields import positive
 from caffe_parser.forks.faster_rcnn import anchors
-from caffe_parser.frontend import Fork, Message, OpBuilder
+from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, positive
 
 fork = Fork("pvanet", "PVANet", "sanghoon/caffe")
 
@@ -22,12 +20,12 @@ ANCHOR_FIELDS = {"feat_stride": 16.0, "base_size": 16.0, "min_size": 16.0, "rati
     fields={"proposal_param": {**ANCHOR_FIELDS, "pre_nms_topn": 6000, "post_nms_topn": 300, "nms_thresh": 0.7}},
     dialects={"pvanet": "PVANet's C++ layer"},
 )
-def proposal(layer: Message, op: OpBuilder) -> Any:
+def proposal(layer: Message, op: OpBuilder) -> Tops:
     param = layer.proposal_param
     return proposals(param, op, param.ratio, param.scale, param.nms_thresh)
 
 
-def proposals(param: Message, op: OpBuilder, ratios: Sequence[float], scales: Sequence[float], overlap: float) -> Any:
+def proposals(param: Message, op: OpBuilder, ratios: Sequence[float], scales: Sequence[float], overlap: float) -> Tops:
     rois, scores = op.add_many(
         "RegionProposal",
         *op.bottoms,
@@ -36,6 +34,6 @@ def proposals(param: Message, op: OpBuilder, ratios: Sequence[float], scales: Se
         min_size=param.min_size,
         iou_threshold=overlap,
         keep_small=True,
-        **{name: positive(param, f"proposal_param.{name}") for name in ("pre_nms_topn", "post_nms_topn")},
+        **{name: positive(param, name) for name in ("pre_nms_topn", "post_nms_topn")},
     )
     return [rois, op.reshape(scores, [], axis=1)] if len(op.layer.top) == 2 else rois

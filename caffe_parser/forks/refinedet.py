@@ -1,10 +1,7 @@
 """RefineDet, an SSD that first refines and filters its priors."""
 
-from typing import Any
-
-from caffe_parser.diagnostics import LayerError
 from caffe_parser.forks.ssd import detections, output_fields
-from caffe_parser.frontend import Fork, Message, OpBuilder
+from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, unsupported
 
 fork = Fork("refinedet", "RefineDet", "sfzhang15/RefineDet")
 
@@ -17,9 +14,8 @@ fork = Fork("refinedet", "RefineDet", "sfzhang15/RefineDet")
     is_rival=lambda layer, op: len(layer.bottom) > 3 and not layer.detection_output_param.visualize,
     dialects={"refinedet": "RefineDet's, which first refines and filters the priors"},
 )
-def detection_output(layer: Message, op: OpBuilder) -> Any:
+def detection_output(layer: Message, op: OpBuilder) -> Tops:
     param = layer.detection_output_param
     if len(op.bottoms) == 5 and not param.share_location:
-        field = "detection_output_param.share_location"
-        raise LayerError("refined priors need share_location", field=field, code="unsupported")
+        raise unsupported("refined priors need share_location", "detection_output_param.share_location")
     return detections(param, op, op.bottoms, objectness_score=param.objectness_score)

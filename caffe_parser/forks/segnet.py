@@ -1,11 +1,9 @@
 """SegNet's fork, and ENet's."""
 
-from typing import Any
-
 from caffe_parser.forks.bvlc.activation import dropout as stock_dropout
 from caffe_parser.forks.bvlc.activation import stays_random
-from caffe_parser.forks.bvlc.fields import height_and_width, positive
-from caffe_parser.frontend import FILLER, Blob, Fork, Message, OpBuilder
+from caffe_parser.frontend import FILLER, Blob, Fork, Message, OpBuilder, Tops, positive
+from caffe_parser.frontend.fields import height_and_width
 from caffe_parser.graph import Value
 
 fork = Fork("segnet", "SegNet, ENet", "alexgkendall/caffe-segnet")
@@ -21,7 +19,7 @@ _SIZES = {"scale": 2, "scale_h": 0, "scale_w": 0, "upsample_h": 0, "upsample_w":
     blobs=[2],
     dialects={"segnet": "scale and shift, as in ENet too"},
 )
-def bn(layer: Message, op: OpBuilder) -> Any:
+def bn(layer: Message, op: OpBuilder) -> Tops:
     param, size = layer.bn_param, (op.channels(),)
     weights = op.weights(Blob("scale", size, param.scale_filler), Blob("shift", size, param.shift_filler))
     x, statistics = op.as_4d(op.bottom), list[Value]()
@@ -38,16 +36,16 @@ def bn(layer: Message, op: OpBuilder) -> Any:
     fields={"upsample_param": {**_SIZES, "pad_out_h": False, "pad_out_w": False}},
     dialects={"segnet": "unpooling by a mask"},
 )
-def upsample(layer: Message, op: OpBuilder) -> Any:
-    param, path = layer.upsample_param, "upsample_param"
+def upsample(layer: Message, op: OpBuilder) -> Tops:
+    param = layer.upsample_param
     if param.HasField("upsample_h") and param.HasField("upsample_w"):
         return op.add("Unpooling", *op.bottoms, size=(param.upsample_h, param.upsample_w))
-    scales = height_and_width(param, path, "scale", "scale") or (positive(param, f"{path}.scale"),) * 2
+    scales = height_and_width(param, "scale", "scale") or (positive(param, "scale"),) * 2
     return op.add("Unpooling", *op.bottoms, scale=scales, trim=(param.pad_out_h, param.pad_out_w))
 
 
 @fork.parses("Dropout", fields={"dropout_param": {"sample_weights_test": False}})
-def dropout(layer: Message, op: OpBuilder) -> Any:
+def dropout(layer: Message, op: OpBuilder) -> Tops:
     if layer.dropout_param.sample_weights_test:
         raise stays_random("dropout_param.sample_weights_test")
     return stock_dropout(layer, op)

@@ -1,14 +1,12 @@
 """SENet."""
 
-from typing import Any
-
-from caffe_parser.frontend import Fork, Message, OpBuilder
+from caffe_parser.frontend import Fork, Message, OpBuilder, Tops
 
 fork = Fork("senet", "SENet", "hujie-frank/SENet")
 
 
 @fork.parses("Axpy", bottoms=3)
-def axpy(layer: Message, op: OpBuilder) -> Any:
+def axpy(layer: Message, op: OpBuilder) -> Tops:
     a, x, y = op.bottoms
     if a.rank != 2:
         a = op.reshape(a, [], axis=2)

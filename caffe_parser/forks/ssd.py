@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from caffe_parser import limits
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.forks.bvlc.fields import filler_or, height_and_width, positive
-from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, Message, OpBuilder, choice
+from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, LayerError, Message, OpBuilder, Tops, choice
+from caffe_parser.frontend.fields import filler_or, named, pair, positive
 from caffe_parser.graph import Value
 
 fork = Fork("ssd", "SSD", "weiliu89/caffe")
@@ -16,18 +15,8 @@ fork = Fork("ssd", "SSD", "weiliu89/caffe")
 _PRIORS, _OUTPUT = "prior_box_param", "detection_output_param"
 
 _CODE_TYPE = choice(CORNER=1, CENTER_SIZE=2, CORNER_SIZE=3)
-GRID_FIELDS = {
-    "flip": True,
-    "clip": False,
-    "variance": [float],
-    "offset": 0.5,
-    "img_size": 0,
-    "img_h": 0,
-    "img_w": 0,
-    "step": 0.0,
-    "step_h": 0.0,
-    "step_w": 0.0,
-}
+_IMAGE_FIELDS = {"img_size": 0, "img_h": 0, "img_w": 0, "step": 0.0, "step_h": 0.0, "step_w": 0.0}
+GRID_FIELDS = {"flip": True, "clip": False, "variance": [float], "offset": 0.5, **_IMAGE_FIELDS}
 PRIOR_FIELDS = {**GRID_FIELDS, "min_size": [float], "max_size": [float], "aspect_ratio": [float]}
 
 
@@ -48,7 +37,7 @@ def output_fields(**more: Any) -> dict[str, Any]:
     return {_OUTPUT: fields | more, "transform_param": IGNORED}
 
 
-def permuted(op: OpBuilder, order: list[int], field: str) -> Any:
+def permuted(op: OpBuilder, order: list[int], field: str) -> Tops:
     if sorted(order) != list(range(op.bottom.ndim)):
         raise LayerError(f"the order does not name each of the {op.bottom.ndim} axes once", field=field)
     return op.bottom.transpose(order)
@@ -60,7 +49,7 @@ def permuted(op: OpBuilder, order: list[int], field: str) -> Any:
     fields={"permute_param": {"order": [int]}},
     shares_memory=lambda layer: layer.permute_param.order == list(range(len(layer.permute_param.order))),
 )
-def permute(layer: Message, op: OpBuilder) -> Any:
+def permute(layer: Message, op: OpBuilder) -> Tops:
     """Axes that are not listed follow in their own order."""
     listed = layer.permute_param.order
     return permuted(op, listed + [axis for axis in range(op.bottom.ndim) if axis not in listed], "permute_param.order")
@@ -72,10 +61,10 @@ def permute(layer: Message, op: OpBuilder) -> Any:
     blobs=[1],
     dialects={"ssd": "an L2 norm with a learned scale"},
 )
-def normalize(layer: Message, op: OpBuilder) -> Any:
+def normalize(layer: Message, op: OpBuilder) -> Tops:
     param = layer.norm_param
     scale = Blob("scale", (1 if param.channel_shared else op.channels(),), filler_or(param, "scale_filler", 1.0))
-    how = {name: getattr(param, name) for name in ("across_spatial", "channel_shared", "eps")}
+    how = named(param, "across_spatial", "channel_shared", "eps")
     return op.add("Normalize", op.bottom, *op.weights(scale), **how)
 
 
@@ -106,16 +95,15 @@ def box_sizes(param: Message, whole: Callable[[float], float] = int) -> list[tup
 
 
 @fork.parses("PriorBox", bottoms=2, in_place=False, fields={_PRIORS: PRIOR_FIELDS})
-def prior_box(layer: Message, op: OpBuilder) -> Any:
+def prior_box(layer: Message, op: OpBuilder) -> Tops:
     return prior_boxes(layer.prior_box_param, op, box_sizes(layer.prior_box_param))
 
 
-def prior_boxes(param: Message, op: OpBuilder, sizes: Sequence[tuple[float, float]]) -> Any:
+def prior_boxes(param: Message, op: OpBuilder, sizes: Sequence[tuple[float, float]]) -> Tops:
     if len(param.variance) not in (0, 1, 4):
         raise LayerError("variance takes one value or four", field=f"{_PRIORS}.variance")
-    image = height_and_width(param, _PRIORS, "img", "img_size") or (param.img_size,) * 2
-    step = height_and_width(param, _PRIORS, "step", "step") or (param.step,) * 2
-    if min(*step, *image) < 0 or any(pair.count(0) == 1 for pair in (image, step)):
+    image, step = pair(param, "img", "img_size"), pair(param, "step", "step")
+    if min(*step, *image) < 0 or 1 in (image.count(0), step.count(0)):
         raise LayerError("the image's size and the step need positive values for both axes", field=_PRIORS)
     return op.add(
         "PriorBoxes",
@@ -140,14 +128,14 @@ def prior_boxes(param: Message, op: OpBuilder, sizes: Sequence[tuple[float, floa
     fits=lambda layer, stored: len(layer.bottom) < 4 or layer.detection_output_param.visualize,
     dialects={"ssd": "SSD's own detections"},
 )
-def detection_output(layer: Message, op: OpBuilder) -> Any:
+def detection_output(layer: Message, op: OpBuilder) -> Tops:
     """With `visualize`, a fourth bottom is the picture to draw on."""
     return detections(layer.detection_output_param, op, op.bottoms[:3])
 
 
-def detections(param: Message, op: OpBuilder, inputs: Sequence[Value], **more: Any) -> Any:
+def detections(param: Message, op: OpBuilder, inputs: Sequence[Value], **more: Any) -> Tops:
     """`more` are attributes that a fork adds or overrules."""
-    nms, classes = param.nms_param, positive(param, f"{_OUTPUT}.num_classes")
+    nms, classes = param.nms_param, positive(param, "num_classes")
     if nms.nms_threshold < 0 or not 0 < nms.eta <= 1:
         raise LayerError("nms_threshold must not be negative, and eta must lie in (0, 1]", field=f"{_OUTPUT}.nms_param")
     if 0 in (nms.top_k, param.keep_top_k):
@@ -155,7 +143,7 @@ def detections(param: Message, op: OpBuilder, inputs: Sequence[Value], **more: A
     if classes == 1 and param.background_label_id == 0:
         raise LayerError("the only class is the background", field=f"{_OUTPUT}.num_classes")
     same = ("share_location", "background_label_id", "variance_encoded_in_target", "code_type", "confidence_threshold")
-    attributes = {name: getattr(param, name) for name in same} | {
+    attributes = named(param, *same) | {
         "iou_threshold": nms.nms_threshold,
         "top_k": max(nms.top_k, -1),
         "eta": nms.eta,

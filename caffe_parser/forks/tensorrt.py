@@ -1,12 +1,10 @@
 """TensorRT's former reader of Caffe files."""
 
-from typing import Any
-
 import numpy as np
 
 from caffe_parser.forks.bvlc.pooling import pooling as stock_pooling
 from caffe_parser.forks.ssd import detections, output_fields
-from caffe_parser.frontend import Fork, Message, OpBuilder
+from caffe_parser.frontend import Fork, Message, OpBuilder, Tops
 
 fork = Fork("tensorrt", "TensorRT", "NVIDIA/TensorRT")
 
@@ -19,7 +17,7 @@ fork = Fork("tensorrt", "TensorRT", "NVIDIA/TensorRT")
     dialects={"torch": "`torch_pooling` rounding sizes down, as in TensorRT"},
     hint="a net that was exported from PyTorch rounds down; one that was trained in NVCaffe or DIGITS does not",
 )
-def pooling(layer: Message, op: OpBuilder) -> Any:
+def pooling(layer: Message, op: OpBuilder) -> Tops:
     return stock_pooling(layer, op, rounds_down=layer.pooling_param.torch_pooling)
 
 
@@ -31,7 +29,7 @@ def pooling(layer: Message, op: OpBuilder) -> Any:
     fields=output_fields(),
     dialects={"tensorrt": "SSD's rows, neither clipped nor padded as TensorRT's were, and each image's count of them"},
 )
-def detection_output(layer: Message, op: OpBuilder) -> Any:
+def detection_output(layer: Message, op: OpBuilder) -> Tops:
     """People add the second top for TensorRT's plugin. The net itself is SSD's."""
     rows = detections(layer.detection_output_param, op, op.bottoms)
     if not op.is_needed(1):

@@ -1,11 +1,8 @@
 """The cuDNN layers of video-caffe, which C3D is written in."""
 
-from typing import Any
-
-from caffe_parser.diagnostics import LayerError
 from caffe_parser.forks.bvlc.convolution import convolution_weights
-from caffe_parser.forks.bvlc.fields import positive
-from caffe_parser.frontend import SHAPE, Fork, Message, OpBuilder
+from caffe_parser.frontend import SHAPE, Fork, LayerError, Message, OpBuilder, Tops, positive, unsupported
+from caffe_parser.frontend.fields import path_of
 from caffe_parser.graph import Ints, Value
 from caffe_parser.graph.shape import at_least, fixed
 
@@ -16,7 +13,7 @@ _CONVOLUTION, _POOLING = "convolution_param", "pooling_param"
 _FIELDS = dict.fromkeys(("kernel_shape", "stride_shape", "pad_shape"), SHAPE)
 
 
-def _window(param: Message, path: str, x: Value) -> list[Ints]:
+def _window(param: Message, x: Value) -> list[Ints]:
     """The kernel, the stride and the padding, each with a value for every spatial axis."""
     count, window = len(at_least(x.shape, 4)) - 2, []
     for name, least in zip(_FIELDS, (1, 1, 0), strict=True):
@@ -24,17 +21,19 @@ def _window(param: Message, path: str, x: Value) -> list[Ints]:
         values = tuple(getattr(param, name).dim) if given else (least,) * count
         if len(values) != count or not all(least <= value < 2**31 for value in values):
             help = f"write {name} {{ dim: ... }}, with a `dim` for each spatial axis"
-            raise LayerError(f"`{name}` needs {count} values of at least {least}", field=f"{path}.{name}", help=help)
+            raise LayerError(
+                f"`{name}` needs {count} values of at least {least}", field=path_of(param, name), help=help
+            )
         window.append(values)
     return window
 
 
 @fork.parses("NdConvolution", in_place=False, fields={_CONVOLUTION: _FIELDS})
-def nd_convolution(layer: Message, op: OpBuilder) -> Any:
+def nd_convolution(layer: Message, op: OpBuilder) -> Tops:
     """A Convolution whose window is written in fields of its own."""
     param = layer.convolution_param
-    kernel, stride, pad = _window(param, _CONVOLUTION, op.bottom)
-    outputs, groups = (positive(param, f"{_CONVOLUTION}.{name}") for name in ("num_output", "group"))
+    kernel, stride, pad = _window(param, op.bottom)
+    outputs, groups = (positive(param, name) for name in ("num_output", "group"))
     y = op.add(
         "Conv2D" if len(kernel) == 2 else "ConvND",
         op.bottom,
@@ -46,17 +45,17 @@ def nd_convolution(layer: Message, op: OpBuilder) -> Any:
     )
     if 1 in y.shape[2:]:
         message = "an output axis would have size 1, which video-caffe drops from the shape that it gives to cuDNN"
-        raise LayerError(message, code="unsupported", help="use a Convolution, with a kernel_size for each axis")
+        raise unsupported(message, help="use a Convolution, with a kernel_size for each axis")
     return y
 
 
 @fork.parses("NdPooling", in_place=False, fields={_POOLING: _FIELDS})
-def nd_pooling(layer: Message, op: OpBuilder) -> Any:
+def nd_pooling(layer: Message, op: OpBuilder) -> Tops:
     """Sizes round up as in Pooling, but each axis looks only at its own padding."""
     param = layer.pooling_param
     if param.pool == "STOCHASTIC":
         raise LayerError("cuDNN has no stochastic pooling", field=f"{_POOLING}.pool", help="use MAX or AVE")
-    window, stride, begins = _window(param, _POOLING, op.bottom)
+    window, stride, begins = _window(param, op.bottom)
     ends = []
     for dim, k, s, p in zip(op.bottom.shape[2:], window, stride, begins, strict=True):
         size = fixed(dim, "the sizes that it pools")
@@ -66,5 +65,5 @@ def nd_pooling(layer: Message, op: OpBuilder) -> Any:
     # What cuDNN makes of these windows is not in the fork's code.
     if any(end >= k for end, k in zip(ends, window, strict=True)) or (param.pool == "AVE" and tuple(ends) != begins):
         message = "a window lies outside the input or, for an average, reaches past the padding"
-        raise LayerError(message, field=_POOLING, code="unsupported", help="use an input that the windows tile")
+        raise unsupported(message, _POOLING, "use an input that the windows tile")
     return op.add("PoolingND", op.bottom, mode=param.pool, window=window, stride=stride, begins=begins, ends=ends)

@@ -1,7 +1,5 @@
 """What a layer parser works with."""
 
-from __future__ import annotations
-
 import math
 import operator
 import shlex

@@ -1,7 +1,5 @@
 """The parsers that one import can choose from."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -9,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from caffe_parser.diagnostics import LayerError, quoted
-from caffe_parser.frontend.fork import Fork, Parser
+from caffe_parser.frontend.fork import Fork, Parser, dialects_of
 from caffe_parser.frontend.prototxt import Layer
 
 
@@ -47,9 +45,8 @@ class Catalogue:
         return [self.stock, *self.forks_naming(None)]
 
     def kinds(self) -> list[str]:
-        return sorted(
-            {*self.own, *(kind for fork in self.forks() for kind in fork.parsers)}, key=lambda k: (k.casefold(), k)
-        )
+        kinds = {*self.own, *(kind for fork in self.forks() for kind in fork.parsers)}
+        return sorted(kinds, key=lambda kind: (kind.casefold(), kind))
 
     def owners(self, path: str) -> Iterator[str]:
         """Notes on the forks' layers that have this field."""
@@ -61,8 +58,7 @@ class Catalogue:
     def listing(self) -> list[Entry]:
         def entry(kind: str, parsers: list[Parser]) -> Entry:
             origin = ", ".join(dict.fromkeys(parser.origin or parser.fork.title for parser in parsers))
-            dialects = {name: meaning for parser in parsers for name, meaning in parser.dialects.items()}
-            return Entry(kind, origin, dialects, all(parser.experimental for parser in parsers))
+            return Entry(kind, origin, dialects_of(parsers), all(parser.experimental for parser in parsers))
 
         return [entry(kind, self.parsers(kind)) for kind in self.kinds()]
 

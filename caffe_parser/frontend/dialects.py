@@ -4,20 +4,28 @@ A parser fits a layer if it takes its fields, its bottoms and tops, and its stor
 decide, in turn: --set, --fork, what other layers prove, and whether the readings would differ at all. Else we ask.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import Context, OpBuilder
 from caffe_parser.frontend.catalogue import Catalogue
-from caffe_parser.frontend.fork import Parser
+from caffe_parser.frontend.fork import Fork, Parser, dialects_of
 from caffe_parser.frontend.prototxt import Layer
 from caffe_parser.frontend.prototxt.checks import UnknownField
 from caffe_parser.frontend.prototxt.schema import LAYER, NET, Schema
-from caffe_parser.frontend.prototxt.source import Block, Fault
+from caffe_parser.frontend.prototxt.source import Fault
+
+
+class _Misfit(NamedTuple):
+    """How badly a parser fits a layer. The weightiest comes first, so that the least is the nearest."""
+
+    fields: int  # that it cannot hold
+    has_other_counts: bool  # of bottoms or tops
+    has_other_blobs: bool
+    fillers: int  # that it does not know; they only break a tie
 
 
 class Dialects:
@@ -25,11 +33,14 @@ class Dialects:
 
     def __init__(self, catalogue: Catalogue, context: Context, head: Layer, layers: Sequence[Layer]) -> None:
         self._catalogue, self._context = catalogue, context
-        words = {*_words(head, NET), *(word for layer in layers for word in _words(layer, LAYER))}
-        words.update(["raw_data"] * context.parameters.has_raw_blobs)
-        self._forks = {f for word in words for f in catalogue.forks_naming(word) if word in f.marks}
-        self.marks = {mark for fork in self._forks for mark in fork.marks}
-        self._fits: dict[frozenset[Parser], None] = {}  # for each layer that rules out a reading, those that remain
+        words = {*_unusual_words(head, NET), *(word for layer in layers for word in _unusual_words(layer, LAYER))}
+        if context.parameters.has_raw_blobs:
+            words.add("raw_data")
+        # The forks that the net has shown, by a mark or by a layer that no other fits.
+        self._shown: set[Fork] = {fork for w in words for fork in catalogue.forks_naming(w) if w in fork.marks}
+        self.marks = {mark for fork in self._shown for mark in fork.marks}
+        # For each layer that rules out a reading of its type, the readings that remain.
+        self._remaining: dict[frozenset[Parser], None] = {}
         for layer in layers:
             with suppress(LayerError):  # it is reported when the layer is parsed
                 self._learn_from(layer)
@@ -40,96 +51,98 @@ class Dialects:
         return [f for f in misfits if not (isinstance(f, UnknownField) and (f.is_filler or f.name in self.marks))]
 
     def choose(self, layer: Layer, op: OpBuilder) -> Parser | None:
-        """None for an unknown type. A parser that does not fit is the nearest, whose faults say most."""
+        """None for an unknown type. If no parser fits, the nearest, whose faults say most."""
         first, context = self._catalogue.first(layer), self._context
+        if first is None or first.type != layer.kind:  # the second is a fork's data layer, read as stock Caffe's
+            return first
         is_told = context.options.fork or context.settings.has("dialect", layer.name, layer.type)
-        if first is None or first.type != layer.kind or not (is_told or self._is_in_doubt(layer, first)):
+        if not is_told and not self._is_in_doubt(layer, first):
             return first
         parsers = self._catalogue.parsers(layer.kind)
-        dialects = {name: meaning for parser in parsers for name, meaning in parser.dialects.items()}
+        dialects = dialects_of(parsers)
         if wanted := op.setting("dialect", "") if dialects else "":
             if wanted not in dialects:
                 raise op.question(dialects)
             parsers = [parser for parser in parsers if wanted in (*parser.dialects, parser.fork.name)]
-        fitting, is_sure = self._nearest(layer, parsers)
-        filters: list[Callable[[Parser], object]] = [
-            lambda parser: parser.fork.name == context.options.fork,
-            *(remaining.__contains__ for remaining in sorted(self._fits, key=len)),
-            lambda parser: parser.fork in self._forks,
-            lambda parser: wanted in parser.dialects,
-            lambda parser: self._is_stock(parser) and (context.options.fork or not parser.is_contested),
-            lambda parser: (
-                parser.is_rival(layer.message(parser.schema), op) if callable(parser.is_rival) else parser.is_rival
-            ),
-        ]
-        for keeps in filters if is_sure else ():
-            fitting = fitting if len(fitting) == 1 else list(filter(keeps, fitting)) or fitting
-        if len(fitting) > 1 and is_sure:
-            return self._until_the_weights_tell(fitting, op)
-        if len((chosen := fitting[0]).dialects) == 1 and (wanted or not self._is_stock(chosen)):
-            op.dialect(next(iter(chosen.dialects)), chosen.dialects)
+        nearest, do_fit = self._nearest(layer, parsers)
+        chosen, *rivals = self._likeliest(nearest, wanted, op) if do_fit else nearest[:1]
+        if rivals:
+            return self._unless_we_must_ask([chosen, *rivals], op)
+        if len(chosen.dialects) == 1 and (wanted or not self._is_stock(chosen)):
+            op.dialect(next(iter(chosen.dialects)), chosen.dialects)  # which tells the user
         return chosen
 
-    def _is_stock(self, parser: Parser) -> bool:
-        return parser.fork is self._catalogue.stock
+    def _likeliest(self, parsers: list[Parser], wanted: str, op: OpBuilder) -> list[Parser]:
+        """Of parsers that all fit, those that the user's choice and the net's evidence speak for."""
+        fork = self._context.options.fork
+        parsers = _prefer(parsers, lambda parser: parser.fork.name == fork)
+        for remaining in sorted(self._remaining, key=len):
+            parsers = _prefer(parsers, remaining.__contains__)
+        parsers = _prefer(parsers, lambda parser: parser.fork in self._shown)
+        parsers = _prefer(parsers, lambda parser: wanted in parser.dialects)
+        # A fork that the user names reads as stock Caffe does wherever it has no parser of its own.
+        parsers = _prefer(parsers, lambda parser: self._is_stock(parser) and (fork or not parser.is_contested))
+        return _prefer(parsers, lambda parser: parser.is_worth_asking_about(op))
 
-    def _is_in_doubt(self, layer: Layer, first: Parser) -> bool:
-        """Whether any but stock Caffe's parser has to be looked at."""
-        if not self._is_stock(first) or first.is_contested or any(self._misfit(layer, first)):
-            return True
-        is_shown = any(parser.type == layer.kind for remaining in self._fits for parser in remaining)
-        return is_shown or any(layer.kind in fork.parsers for fork in self._forks)
-
-    def _learn_from(self, layer: Layer) -> None:
-        if (first := self._catalogue.first(layer)) and first.type == layer.kind and self._is_in_doubt(layer, first):
-            fitting, is_sure = self._nearest(layer, parsers := self._catalogue.parsers(layer.kind))
-            if is_sure and len(fitting) < len(parsers):
-                self._fits[frozenset(fitting)] = None
-            if is_sure and len(fitting) == 1 and fitting[0].proves:
-                self._forks.add(fitting[0].fork)
-
-    def _nearest(self, layer: Layer, parsers: list[Parser]) -> tuple[list[Parser], bool]:
-        """The parsers that fit best, and whether they fit at all."""
-        stored = self._context.parameters.stored_for(layer)
-        suited = [p for p in parsers if not p.fits or _holds(p.fits, layer.message(p.schema), stored)] or parsers
-        misfits = {parser: self._misfit(layer, parser) for parser in suited}
-        faults, counts, blobs, _ = least = min(misfits.values())
-        return [parser for parser in suited if misfits[parser] == least], not (faults or counts or (blobs and stored))
-
-    def _misfit(self, layer: Layer, parser: Parser) -> tuple[int, bool, bool, int]:
-        """How badly a parser fits, with the weightiest first: fields, bottoms and tops, stored blobs, fillers."""
-        parameters, misfits = self._context.parameters, layer.misfits(parser.schema)
-        has_counts = len(layer.bottom) in parser.counts("bottoms") and len(layer.top) in parser.counts("tops")
-        has_blobs = (
-            parser.blobs is None or not parameters.are_known or len(parameters.stored_for(layer)) in parser.blobs
-        )
-        fillers = sum(isinstance(fault, UnknownField) and fault.is_filler for fault in misfits)
-        return len(self.faults(layer, parser.schema)), not has_counts, not has_blobs, fillers
-
-    def _until_the_weights_tell(self, rivals: list[Parser], op: OpBuilder) -> Parser:
-        """`check` has no weights to go by, and goes on with a reading that they could prove."""
+    def _unless_we_must_ask(self, rivals: list[Parser], op: OpBuilder) -> Parser:
+        """`check` may have no weights to go by, and then goes on with a reading that they could prove."""
         for parser in () if self._context.parameters.are_known else rivals:
             others = [other.blobs for other in rivals if other is not parser]
             if parser.blobs and all(blobs and set(blobs).isdisjoint(parser.blobs) for blobs in others):
                 op.note("forks differ on this layer, and the weights may tell which is meant")
                 return parser
-        dialects = {name: meaning for parser in rivals for name, meaning in parser.dialects.items()}
-        raise op.question(dialects, dict.fromkeys(parser.hint for parser in rivals if parser.hint))
+        raise op.question(dialects_of(rivals), dict.fromkeys(parser.hint for parser in rivals if parser.hint))
+
+    def _learn_from(self, layer: Layer) -> None:
+        first = self._catalogue.first(layer)
+        if first is None or first.type != layer.kind or not self._is_in_doubt(layer, first):
+            return
+        parsers = self._catalogue.parsers(layer.kind)
+        nearest, do_fit = self._nearest(layer, parsers)
+        if do_fit and len(nearest) < len(parsers):
+            self._remaining[frozenset(nearest)] = None
+        if do_fit and len(nearest) == 1 and nearest[0].proves:
+            self._shown.add(nearest[0].fork)
+
+    def _is_in_doubt(self, layer: Layer, first: Parser) -> bool:
+        """Whether any but stock Caffe's parser has to be looked at. If not, no fork is loaded."""
+        if not self._is_stock(first) or first.is_contested or any(self._misfit(layer, first)):
+            return True
+        is_type_in_doubt = any(parser.type == layer.kind for remaining in self._remaining for parser in remaining)
+        return is_type_in_doubt or any(layer.kind in fork.parsers for fork in self._shown)
+
+    def _is_stock(self, parser: Parser) -> bool:
+        return parser.fork is self._catalogue.stock
+
+    def _nearest(self, layer: Layer, parsers: list[Parser]) -> tuple[list[Parser], bool]:
+        """The parsers that fit best, and whether they fit at all. Missing blobs are another fault than a misfit."""
+        stored = self._context.parameters.stored_for(layer)
+        suited = [parser for parser in parsers if parser.suits(layer, stored)] or parsers
+        misfits = {parser: self._misfit(layer, parser) for parser in suited}
+        least = min(misfits.values())
+        do_fit = not (least.fields or least.has_other_counts or (least.has_other_blobs and stored))
+        return [parser for parser in suited if misfits[parser] == least], do_fit
+
+    def _misfit(self, layer: Layer, parser: Parser) -> _Misfit:
+        parameters, (bottoms, tops) = self._context.parameters, parser.counts
+        has_counts = len(layer.bottom) in bottoms and len(layer.top) in tops
+        has_other_blobs = (
+            parser.blobs is not None and parameters.are_known and len(parameters.stored_for(layer)) not in parser.blobs
+        )
+        if not layer.misfits(parser.schema):  # as nearly always
+            return _Misfit(0, not has_counts, has_other_blobs, 0)
+        fillers = sum(isinstance(fault, UnknownField) and fault.is_filler for fault in layer.misfits(parser.schema))
+        return _Misfit(len(self.faults(layer, parser.schema)), not has_counts, has_other_blobs, fillers)
 
 
-def _holds(fits: Callable[..., object], *arguments: object) -> bool:
-    with suppress(Fault):  # a value that this fork's schema cannot hold, which counts against it anyway
-        return bool(fits(*arguments))
-    return True
+def _prefer(parsers: list[Parser], condition: Callable[[Parser], object]) -> list[Parser]:
+    """Those that meet the condition or, if none does, all."""
+    return parsers if len(parsers) == 1 else list(filter(condition, parsers)) or parsers
 
 
-def _words(layer: Layer, schema: Schema) -> Iterator[str]:
-    """The names of the fields that stock Caffe lacks, and of the engines."""
+def _unusual_words(layer: Layer, schema: Schema) -> Iterator[str]:
+    """The names of the fields and of the engines that stock Caffe lacks."""
     yield from (fault.name for fault in layer.misfits(schema) if isinstance(fault, UnknownField))
-    blocks: list[Block] = [
-        layer.block,
-        *(i.value for items in layer.block.values() for i in items if isinstance(i.value, dict)),
-    ]
-    for block in blocks:
-        for item in block.get("engine", ()):
-            yield from set(re.findall(r"\w+", str(item.value))) - {"DEFAULT", "CAFFE", "CUDNN"}
+    messages = [item.value for items in layer.block.values() for item in items if isinstance(item.value, dict)]
+    for item in (item for block in (layer.block, *messages) for item in block.get("engine", ())):
+        yield from set(re.findall(r"\w+", str(item.value))) - {"DEFAULT", "CAFFE", "CUDNN"}

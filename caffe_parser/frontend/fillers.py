@@ -13,10 +13,7 @@ from caffe_parser.frontend.prototxt.schema import FILLER, LAYER
 from caffe_parser.graph import Array, Tensor
 
 # The bilinear filler's centre moved in October 2017, after release 1.0.
-BILINEAR_DIALECTS = {
-    "bvlc-1.0": "the bilinear filler of Caffe 1.0",
-    "bvlc-master": "the later bilinear filler",
-}
+BILINEAR_DIALECTS = {"bvlc-1.0": "the bilinear filler of Caffe 1.0", "bvlc-master": "the later bilinear filler"}
 
 
 def bilinear_is_ambiguous(shape: tuple[int, ...]) -> bool:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
 from caffe_parser import limits
 from caffe_parser.frontend.builder import OpBuilder
-from caffe_parser.frontend.prototxt import Message
+from caffe_parser.frontend.prototxt import Layer, Message
 from caffe_parser.frontend.prototxt.schema import LAYER, Schema
+from caffe_parser.frontend.prototxt.source import Fault
 from caffe_parser.frontend.weights import StoredBlob
 
 Parse = TypeVar("Parse", bound=Callable[[Message, OpBuilder], Any])
 
+Tops = Any  # what a parser returns: a value or an array, or a list with one for each top
 MANY = limits.LAYER_BLOBS
 
 
@@ -50,10 +53,29 @@ class Parser:
     def schema(self) -> Schema:
         return self.base.extended(self.fields) if self.fields else self.base
 
-    def counts(self, side: str) -> range:
-        """How many "bottoms" or "tops" it takes."""
-        count = getattr(self, side)
-        return range(count, count + 1) if isinstance(count, int) else range(count[0], count[1] + 1)
+    @cached_property
+    def counts(self) -> tuple[range, range]:
+        """How many bottoms it takes, and how many tops."""
+        return _range(self.bottoms), _range(self.tops)
+
+    def suits(self, layer: Layer, stored: Sequence[StoredBlob]) -> bool:
+        """Whether `fits` holds. A value that its schema cannot hold is no reason here, since that counts anyway."""
+        with suppress(Fault):
+            return self.fits is None or bool(self.fits(layer.message(self.schema), stored))
+        return True
+
+    def is_worth_asking_about(self, op: OpBuilder) -> Any:
+        """Whether `is_rival` holds for this layer."""
+        return self.is_rival(op.layer.message(self.schema), op) if callable(self.is_rival) else self.is_rival
+
+
+def _range(count: int | tuple[int, int]) -> range:
+    return range(count, count + 1) if isinstance(count, int) else range(count[0], count[1] + 1)
+
+
+def dialects_of(parsers: Iterable[Parser]) -> dict[str, str]:
+    """The name and the meaning of each reading that these parsers offer."""
+    return {name: meaning for parser in parsers for name, meaning in parser.dialects.items()}
 
 
 @dataclass(eq=False)

@@ -1,13 +1,10 @@
 """The import of a whole net. It goes on past each fault, so that one run finds them all."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, did_you_mean, quoted
+from caffe_parser.diagnostics import Diagnostic, Place, collecting, did_you_mean, failure, quoted
 from caffe_parser.frontend.builder import Context
 from caffe_parser.frontend.catalogue import Catalogue
 from caffe_parser.frontend.dialects import Dialects
@@ -48,9 +45,11 @@ def import_net(
 
     stored: StoredLayers = {}
     given: dict[str, list[StoredBlob]] = {}
-    with _collecting(problems) as unreadable:
+    unreadable: list[Diagnostic] = []
+    with collecting(unreadable):
         stored = read_weights(weights) if weights else {}
         given = {name: list(map(read_npy, files)) for name, files in options.layer_weights.items()}
+    problems += unreadable
     are_known = not unreadable and bool(weights or need_weights or options.fill_missing)
 
     graph = ComputeGraph(prototxt.name or "net", ops, options)
@@ -84,17 +83,7 @@ def _check_fork(name: str, catalogue: Catalogue) -> None:
     if name and name not in (fork.name for fork in (catalogue.stock, *catalogue.forks_naming(name))):
         names = [fork.name for fork in catalogue.forks()]
         help = f"{did_you_mean(name, names)}The forks are {', '.join(names)}"
-        raise ConversionError(Diagnostic("bad-option", f"--fork: there is no fork `{name}`", help=help))
-
-
-@contextmanager
-def _collecting(problems: list[Diagnostic]) -> Iterator[list[Diagnostic]]:
-    found: list[Diagnostic] = []
-    try:
-        yield found
-    except ConversionError as error:
-        found += error.diagnostics
-        problems += found
+        raise failure("bad-option", f"--fork: there is no fork `{name}`", help)
 
 
 def _import_steps(importer: StepImporter) -> list[ImportedLayer]:
@@ -103,7 +92,7 @@ def _import_steps(importer: StepImporter) -> list[ImportedLayer]:
     sources = [step for step in steps if not step.layer.bottom]
     imported = list(map(importer.run, sources))
     if all(layer.is_valid for layer in imported):
-        with _collecting(context.problems):
+        with collecting(context.problems):
             replacements = preprocessed(context.graph, context.settings)
             for top in (top for step in sources for top in step.tops):
                 top.edge = top.edge and replacements.get(top.edge, top.edge)
@@ -129,10 +118,7 @@ def _unknown_names(options: Options, layers: list[Layer], wiring: Wiring, net: P
     inputs, names = wiring.sources(), {layer.written_name for layer in layers}
     for name in options.input_shape:
         if name not in inputs:
-            message, help = (
-                f"--input-shape: `{name}` is no input of the net",
-                f"its inputs are {quoted(inputs)}",
-            )
+            message, help = (f"--input-shape: `{name}` is no input of the net", f"its inputs are {quoted(inputs)}")
             yield Diagnostic("unknown-blob", message, Place(str(net)), help)
     for name in options.layer_weights:
         if name not in names:

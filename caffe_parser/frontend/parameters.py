@@ -1,13 +1,11 @@
 """Where each learned blob's values come from, by Caffe's rules of names, sharing and shapes."""
 
-from __future__ import annotations
-
 import math
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from caffe_parser.diagnostics import LayerError, did_you_mean
 from caffe_parser.frontend.fillers import bilinear_is_ambiguous, filled, stock_filler
@@ -30,7 +28,7 @@ class Blob(NamedTuple):
     """A blob that a layer learns. `filler` is the prototxt's field for it, or the constant that Caffe uses."""
 
     name: str
-    shape: tuple[int, ...]
+    shape: tuple[Any, ...]
     filler: Message | float = 0.0
 
 
@@ -83,11 +81,7 @@ class Parameters:
         return [*given, *(stored or [*written])[len(given) :]]
 
     def take(
-        self,
-        layer: Layer,
-        blobs: Sequence[Blob],
-        note: Callable[[str], None],
-        bilinear_dialect: Callable[[], str],
+        self, layer: Layer, blobs: Sequence[Blob], note: Callable[[str], None], bilinear_dialect: Callable[[], str]
     ) -> list[Tensor]:
         name, found = layer.written_name, self._found(layer)
         specs = [*layer.specs[: len(blobs)], *[BlobSpec()] * (len(blobs) - len(layer.specs))]

@@ -1,16 +1,14 @@
 """The import of one layer: check it, run its parser and name its tops, or leave a placeholder."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from caffe_parser.diagnostics import LayerError, did_you_mean, quoted
 from caffe_parser.frontend.builder import Context, OpBuilder
 from caffe_parser.frontend.catalogue import Catalogue
 from caffe_parser.frontend.dialects import Dialects
+from caffe_parser.frontend.fields import cannot_run_in_place
 from caffe_parser.frontend.fork import Parser
 from caffe_parser.frontend.prototxt import Layer
 from caffe_parser.frontend.prototxt.checks import UnknownField, quantization_help, unread
@@ -26,8 +24,7 @@ _MOST_SUGGESTIONS = 100
 _MOST_FAULTS = 20  # in one layer; more are almost surely a consequence
 
 
-@dataclass(frozen=True)
-class ImportedLayer:
+class ImportedLayer(NamedTuple):
     layer: Layer
     nodes: Sequence[Node]
     tops: Sequence[Edge | None]
@@ -35,8 +32,7 @@ class ImportedLayer:
     is_valid: bool
 
 
-@dataclass(frozen=True)
-class StepImporter:
+class StepImporter(NamedTuple):
     context: Context
     catalogue: Catalogue
     dialects: Dialects
@@ -92,8 +88,8 @@ class StepImporter:
             elif not parser.is_open:
                 fault.notes = tuple(self.catalogue.owners(fault.field))
                 yield fault
-        for side, names in (("bottom", layer.bottom), ("top", layer.top)):
-            if len(names) not in (counts := parser.counts(f"{side}s")):
+        for side, names, counts in zip(("bottom", "top"), (layer.bottom, layer.top), parser.counts, strict=True):
+            if len(names) not in counts:
                 wanted = f"{counts[0]}" if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
                 yield LayerError(f"the layer has {len(names)} {side}s, but takes {wanted}", field=side)
         if not parser.in_place and any(top == bottom for top, bottom in zip(layer.top, layer.bottom, strict=False)):
@@ -144,11 +140,6 @@ class StepImporter:
                 continue
             is_last = self.wiring.blobs[version.name] is version and version.name not in graph.inputs
             edge.name = version.name if is_last else graph.edge_names.claim(f"{version.name}@{step.layer.name}")
-
-
-def cannot_run_in_place() -> LayerError:
-    help = "give the top a new name, and use that in later layers"
-    return LayerError("in place, Caffe refuses this layer or corrupts its result", field="top", help=help)
 
 
 def _own(op: OpBuilder, tops: Sequence[Any]) -> list[Edge | None]:

@@ -5,17 +5,9 @@ import re
 _ARCHIVE = "unpack it, and give the file that is inside"
 _KINDS = [
     (rb"version https://git-lfs", "a Git LFS pointer", "fetch the real file with `git lfs pull`"),
-    (
-        rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|\?xml)",
-        "an HTML page",
-        "download the file, not its page",
-    ),
+    (rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|\?xml)", "an HTML page", "download the file, not its page"),
     (rb"PK\x03\x04", "a zip archive", _ARCHIVE),
-    (
-        rb"\x1f\x8b\x08|BZh[1-9]1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd",
-        "a compressed archive",
-        _ARCHIVE,
-    ),
+    (rb"\x1f\x8b\x08|BZh[1-9]1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd", "a compressed archive", _ARCHIVE),
     (rb"(?s).{257}ustar(\x0000|  \x00)", "a tar archive", _ARCHIVE),
     (
         rb"([\t\n\r -~]\x00){8}|(\x00[\t\n\r -~]){8}",

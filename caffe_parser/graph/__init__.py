@@ -6,30 +6,6 @@ from caffe_parser.graph.definition import OpDefinition, Trait
 from caffe_parser.graph.names import Names
 from caffe_parser.graph.node import Edge, Node, ShapeUnknown, TensorDesc
 from caffe_parser.graph.registry import Registry
-from caffe_parser.graph.shape import Dim, Floats, Ints, Shape
+from caffe_parser.graph.shape import Dim, Floats, Ints, Shape, mismatch, show, static
 from caffe_parser.graph.tensor import BOOL, FLOAT, HALF, INT, Array, Tensor
 from caffe_parser.graph.value import Value
-
-__all__ = [
-    "BOOL",
-    "FLOAT",
-    "HALF",
-    "INT",
-    "Array",
-    "ComputeGraph",
-    "Dim",
-    "Edge",
-    "Floats",
-    "GraphBuilder",
-    "Ints",
-    "Names",
-    "Node",
-    "OpDefinition",
-    "Registry",
-    "Shape",
-    "ShapeUnknown",
-    "Tensor",
-    "TensorDesc",
-    "Trait",
-    "Value",
-]

@@ -1,7 +1,5 @@
 """Adding ops to a graph, for a parser or a pass."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -71,6 +69,8 @@ class GraphBuilder:
     def _edges(self, op: OpDefinition, inputs: dict[str, Any]) -> dict[str, Edge | None]:
         """The op's data get one dtype that it takes. Its other inputs keep theirs."""
         given = {port: x for port, x in inputs.items() if x is not None}
+        if "f" in op.kinds and all(type(x) is Value and x.builder is self and x.dtype is FLOAT for x in given.values()):
+            return {port: None if x is None else x.edge for port, x in inputs.items()}  # as nearly always
         data = {port: x for port, x in given.items() if op.kinds and op.is_data(port)}
         common = _common_dtype(list(data.values()), op.kinds or "f")
         return dict.fromkeys(inputs) | {

@@ -6,7 +6,7 @@ import copy
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple
 
 from caffe_parser.diagnostics import Place
 from caffe_parser.graph.definition import OpDefinition
@@ -51,38 +51,27 @@ class ComputeGraph:
         """Append a node, once its attributes and shapes have been checked. `GraphBuilder.add` is the easier way."""
         self.budget.spend("ops", 1, place)
         shapes = {port: edge.shape if edge else None for port, edge in inputs.items()}
-        node = Node(
-            "", op, op.bind_attributes(attrs, len(next(iter(shapes.values()), None) or ())), dict(inputs), place
-        )
-        results = [checked(shape) for shape in op.output_shapes(shapes, node.attrs)]
-        dtype = op.gives(**node.attrs) if callable(op.gives) else op.gives
-        if dtype is None:
-            dtype = next((edge.dtype for edge in node.data), FLOAT)
-        self._connect(
-            node, name, zip(op.output_ports(len(results)), (TensorDesc(y, dtype) for y in results), strict=True)
-        )
-        self.nodes.append(node)
-        return node
+        attrs = op.bind_attributes(attrs, len(next(iter(shapes.values()), None) or ()))
+        results = op.output_shapes(shapes, attrs)
+        node = Node(name, op, attrs, dict(inputs), place)
+        dtype = op.gives(**attrs) if callable(op.gives) else op.gives or next((x.dtype for x in node.data), FLOAT)
+        return self._insert(node, op.output_ports(len(results)), [TensorDesc(checked(y), dtype) for y in results])
 
     def add_const(self, name: str, tensor: Tensor, place: Place) -> Edge:
-        node = Node("", _CONST, {"value": tensor}, {}, place)
-        self._connect(node, name, [("y", TensorDesc(tensor.shape, tensor.dtype))])
-        self.nodes.appendleft(node)
-        return node.output
+        node = Node(name, _CONST, {"value": tensor}, {}, place)
+        return self._insert(node, ["y"], [TensorDesc(tensor.shape, tensor.dtype)]).output
 
     def add_input(self, name: str, shape: Shape, place: Place) -> Edge:
-        node = Node("", _DATA, {"index": len(self.inputs)}, {}, place)
-        self._connect(node, name, [("y", TensorDesc(checked(shape)))])
-        self.nodes.append(node)
+        node = self._insert(
+            Node(name, _DATA, {"index": len(self.inputs)}, {}, place), ["y"], [TensorDesc(checked(shape))]
+        )
         self.inputs[name], node.output.name = node.output, name
         return node.output
 
     def add_placeholder(self, kind: str, name: str, inputs: Sequence[Edge], outputs: int, place: Place) -> Node:
         """Append a node for a layer that could not be imported. Such a graph can be shown, but not run."""
-        node = Node("", OpDefinition(kind), {}, {f"x{n}": edge for n, edge in enumerate(inputs)}, place)
-        self._connect(node, name, [(f"y{n}", TensorDesc(None)) for n in range(outputs)])
-        self.nodes.append(node)
-        return node
+        node = Node(name, OpDefinition(kind), {}, {f"x{n}": edge for n, edge in enumerate(inputs)}, place)
+        return self._insert(node, [f"y{n}" for n in range(outputs)], [TensorDesc(None)] * outputs)
 
     def reader_counts(self) -> Counter[Edge]:
         """How many input ports and graph outputs read each edge."""
@@ -120,25 +109,19 @@ class ComputeGraph:
         twin.node_names, twin.edge_names = self.node_names.copy(), self.edge_names.copy()
         return twin
 
-    def _connect(self, node: Node, name: str, outputs: Iterable[tuple[str, TensorDesc]]) -> None:
-        node.name = self.node_names.claim(name)
-        for port, desc in outputs:
-            wanted = node.name if node.op is _CONST else f"{node.name}:{port}"
-            node.outputs[port] = Edge(self.edge_names.claim(wanted), desc, node)
+    def _insert(self, node: Node, ports: Sequence[str], outputs: Sequence[TensorDesc]) -> Node:
+        """Give a node its outputs and a name of its own, and put it in its place."""
+        node.name, is_const = self.node_names.claim(node.name), node.op is _CONST
+        for port, desc in zip(ports, outputs, strict=True):
+            node.outputs[port] = Edge(
+                self.edge_names.claim(node.name if is_const else f"{node.name}:{port}"), desc, node
+            )
+        (self.nodes.appendleft if is_const else self.nodes.append)(node)
+        return node
 
 
-class _Step(Protocol):
-    """A node of this graph, or of a target's."""
-
-    @property
-    def operands(self) -> Iterable[Any]: ...
-
-
-Step = TypeVar("Step", bound=_Step)
-
-
-def needed(nodes: Iterable[Step], results: Iterable[Any]) -> list[Step]:
-    """The nodes that lead to `results`, in their order. Each result and operand has a `producer`."""
+def needed(nodes: Iterable[Any], results: Iterable[Any]) -> list[Any]:
+    """The nodes that lead to `results`, in their order. They may be a target's, with `operands` and `producer`."""
     live, pending = set(), list(results)
     while pending:
         if (node := pending.pop().producer) is not None and node not in live:

@@ -1,7 +1,5 @@
 """All that is known of an op. The signature of one function declares its input ports and its typed attributes."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

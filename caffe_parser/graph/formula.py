@@ -1,7 +1,5 @@
 """A size that an op works out when it runs, from the shapes of inputs that it has for this alone."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

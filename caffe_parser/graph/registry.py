@@ -1,7 +1,5 @@
 """The ops that a graph can have, and the decorators that define them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, TypeVar
 

@@ -4,22 +4,7 @@ An op that GE has takes GE's names and GE's meaning of each attribute, and alway
 The kernels are the reference for `verify`, and share no code with any target. Data and Const belong to the graph.
 """
 
-from caffe_parser.ops import (  # noqa: F401 - importing defines them
-    activation,
-    arithmetic,
-    convolution,
-    ctc,
-    dense,
-    detection,
-    layout,
-    normalization,
-    pooling,
-    primitives,
-    regions,
-    resize,
-    sequence,
-    yolo,
-)
 from caffe_parser.ops.built_in import OPS
+from caffe_parser.packages import import_all
 
-__all__ = ["OPS"]
+import_all(__name__)

@@ -9,11 +9,7 @@ import numpy as np
 
 from caffe_parser.graph import Array, Edge, Node, Shape, Trait
 from caffe_parser.graph.attributes import Axis, Count, Floats, Holds, require
-from caffe_parser.graph.shape import (
-    mismatch,
-    replaced,
-    same_shape,
-)
+from caffe_parser.graph.shape import mismatch, replaced, same_shape
 from caffe_parser.ops.built_in import call, composes, computes, defines, elementwise
 
 

@@ -13,13 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from caffe_parser.graph import Array, Dim, Node, Shape, Tensor, Trait
 from caffe_parser.graph.attributes import Count, Counts, Ints, Offsets, require
-from caffe_parser.graph.shape import (
-    fixed,
-    linear,
-    same,
-    same_shape,
-    with_rank,
-)
+from caffe_parser.graph.shape import fixed, linear, same, same_shape, with_rank
 from caffe_parser.ops.arithmetic import along
 from caffe_parser.ops.built_in import call, composes, computes, defines
 
@@ -76,14 +70,7 @@ def _outputs(channels: Dim, groups: int, bias: Shape | None, divided: Dim) -> Di
     scaled_weights=lambda node, gain: (filter := node.operands[1].constant).scaled(gain, filter.size // len(gain)),
 )
 def convolution_shape(
-    x: Shape,
-    filter: Shape,
-    bias: Shape | None,
-    *,
-    strides: Counts,
-    pads: Offsets,
-    dilations: Counts,
-    groups: Count = 1,
+    x: Shape, filter: Shape, bias: Shape | None, *, strides: Counts, pads: Offsets, dilations: Counts, groups: Count = 1
 ) -> Shape:
     """`filter` is (O, C / groups, kernel...)."""
     same(with_rank(x, len(filter))[1], linear(filter[1], groups), "the number of channels")
@@ -130,14 +117,7 @@ def _deconvolution_cells(node: Node, axis: int) -> tuple[Any, Any]:
     scaled_weights=_scaled_deconvolution,
 )
 def deconvolution_shape(
-    x: Shape,
-    filter: Shape,
-    bias: Shape | None,
-    *,
-    strides: Counts,
-    pads: Offsets,
-    dilations: Counts,
-    groups: Count = 1,
+    x: Shape, filter: Shape, bias: Shape | None, *, strides: Counts, pads: Offsets, dilations: Counts, groups: Count = 1
 ) -> Shape:
     """`filter` is (C, O / groups, kernel...)."""
     same(with_rank(x, len(filter))[1], filter[0], "the number of channels")

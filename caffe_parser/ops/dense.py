@@ -5,11 +5,7 @@ from typing import Any
 
 from caffe_parser.graph import Array, Node, Shape, Tensor, Trait
 from caffe_parser.graph.attributes import Axis, Count, require
-from caffe_parser.graph.shape import (
-    product,
-    same,
-    with_rank,
-)
+from caffe_parser.graph.shape import product, same, with_rank
 from caffe_parser.ops.built_in import call, composes, computes, defines
 from caffe_parser.ops.indices import rows_of
 

@@ -10,14 +10,7 @@ import numpy as np
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph import Array, Dim, Shape, Trait
 from caffe_parser.graph.attributes import Count, Floats, Ints, Sizes, require
-from caffe_parser.graph.shape import (
-    at_least,
-    linear,
-    mismatch,
-    product,
-    same,
-    with_rank,
-)
+from caffe_parser.graph.shape import at_least, linear, mismatch, product, same, with_rank
 from caffe_parser.ops.boxes import best_first, random_corners, survivors
 from caffe_parser.ops.built_in import computes, defines, probes
 

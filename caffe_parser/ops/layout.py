@@ -4,22 +4,9 @@ import math
 
 import numpy as np
 
-from caffe_parser.graph import Array, Dim, Node, Shape, Trait
+from caffe_parser.graph import Array, Dim, Node, Shape, Trait, mismatch, show, static
 from caffe_parser.graph.attributes import Axes, Axis, Count, Counts, Ints, Offsets, require
-from caffe_parser.graph.shape import (
-    at_least,
-    fixed,
-    left_over,
-    linear,
-    mismatch,
-    product,
-    replaced,
-    same,
-    same_shape,
-    show,
-    static,
-    with_rank,
-)
+from caffe_parser.graph.shape import at_least, fixed, left_over, linear, product, replaced, same, same_shape, with_rank
 from caffe_parser.ops.built_in import composes, computes, defines
 
 
@@ -72,12 +59,7 @@ def reshape(x: Array, shape_: Array, *, shape: Ints, axis: int, num_axes: int) -
     return x.reshape(sizes)
 
 
-@defines(
-    "FlattenV2",
-    kinds="bif",
-    traits=Trait.VIEW,
-    is_identity=_keeps_shape,
-)
+@defines("FlattenV2", kinds="bif", traits=Trait.VIEW, is_identity=_keeps_shape)
 def flatten_shape(x: Shape, *, axis: Axis, end_axis: Axis) -> Shape:
     """The axes from `axis` through `end_axis` become one."""
     require(axis <= end_axis, "an end_axis that is not before axis")
@@ -101,11 +83,6 @@ def permute_shape(x: Shape, *, order: Axes) -> Shape:
     return tuple(x[axis] for axis in order)
 
 
-@computes("Permute")
-def permute(x: Array, *, order: Ints) -> Array:
-    return x.transpose(order)
-
-
 @defines("Copy", outputs=["y*"], kinds="bif", traits=Trait.VIEW | Trait.ELEMENTWISE, is_identity=lambda node: True)
 def copy_shape(x: Shape, *, N: Count = 1) -> list[Shape]:
     """`x`, `N` times."""
@@ -127,11 +104,6 @@ def concat_shape(*x: Shape, concat_dim: Axis, N: Count) -> Shape:
         shape = same_shape(other, wanted, f"bottom {index}")
     sizes = static([part[concat_dim] for part in x])
     return replaced(shape, concat_dim, sum(sizes) if sizes else None) if len(x) > 1 else shape
-
-
-@computes("ConcatD")
-def concat(*x: Array, concat_dim: int, N: int) -> Array:
-    return np.concatenate(x, concat_dim)
 
 
 @defines(
@@ -188,12 +160,8 @@ def crop_shape(x: Shape, size: Shape, *, axis: Axis = 2, offsets: Offsets, is_al
 
 @composes("Crop")
 def crop(x: Array, size: Array, *, axis: int, offsets: Ints, is_aligned: bool) -> Array:
-    return x[
-        (
-            *[slice(None)] * axis,
-            *(slice(offset, want + offset) for offset, want in zip(offsets, size.shape[axis:], strict=True)),
-        )
-    ]
+    cuts = (slice(offset, want + offset) for offset, want in zip(offsets, size.shape[axis:], strict=True))
+    return x[(*[slice(None)] * axis, *cuts)]
 
 
 @defines("TileWithAxis", kinds="bif", traits=Trait.MOVES, is_identity=lambda node: node.attrs["tiles"] == 1)
@@ -213,9 +181,9 @@ def reverse_shape(x: Shape, *, axis: Axes) -> Shape:
     return x
 
 
-@computes("ReverseV2D")
-def reverse(x: Array, *, axis: Ints) -> Array:
-    return np.flip(x, axis)
+computes("Permute")(lambda x, order: x.transpose(order))
+computes("ConcatD")(lambda *x, concat_dim, N: np.concatenate(x, concat_dim))
+computes("ReverseV2D")(np.flip)
 
 
 def _divided(size: Dim, divisor: int, what: str) -> Dim:

@@ -38,16 +38,9 @@ def bn_inference_shape(
 
 @computes("BNInference")
 def bn_inference(
-    x: Array,
-    mean: Array,
-    variance: Array,
-    momentum: Array,
-    scale: Array | None,
-    offset: Array | None,
-    *,
-    epsilon: float,
+    x: Array, mean: Array, variance: Array, momentum: Array, *affine: Array | None, epsilon: float
 ) -> Array:
-    factor = 1 / momentum.item() if momentum.item() else 0.0
+    factor, (scale, offset) = 1 / momentum.item() if momentum.item() else 0.0, affine
     y: Array = x - along(x, factor * mean, 1)
     y /= along(x, np.sqrt(factor * variance + epsilon), 1)
     if scale is not None:

@@ -2,22 +2,16 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from caffe_parser.graph import Array, Dim, Node, Shape, Trait
 from caffe_parser.graph.attributes import Count, Counts, Ints, Offsets, Pair, require
-from caffe_parser.graph.shape import (
-    linear,
-    mismatch,
-    same_shape,
-    with_rank,
-)
+from caffe_parser.graph.shape import linear, mismatch, same_shape, with_rank
 from caffe_parser.ops.built_in import composes, computes, defines
 from caffe_parser.ops.indices import as_indices
 
@@ -47,8 +41,7 @@ def _pooled(x: Shape, window: Ints, stride: Ints, pad: Ints, ceil_mode: Rounding
     return (*x[:2], *sizes)
 
 
-@dataclass(frozen=True)
-class _Windows:
+class _Windows(NamedTuple):
     """The windows along one axis. `starts` is negative in the padding."""
 
     axis: int

@@ -6,21 +6,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from caffe_parser.graph import BOOL, INT, Array, Dim, Shape, Trait
+from caffe_parser.graph import BOOL, INT, Array, Dim, Shape, Trait, mismatch, show, static
 from caffe_parser.graph.attributes import Axes, Axis, Ints, Sizes, require
-from caffe_parser.graph.shape import (
-    END,
-    at_least,
-    broadcast,
-    left_over,
-    linear,
-    mismatch,
-    replaced,
-    same_shape,
-    show,
-    static,
-    with_rank,
-)
+from caffe_parser.graph.shape import END, at_least, broadcast, left_over, linear, replaced, same_shape, with_rank
 from caffe_parser.ops.built_in import computes, defines, elementwise
 from caffe_parser.ops.indices import as_indices, rows_of
 

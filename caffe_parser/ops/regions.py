@@ -11,14 +11,7 @@ import numpy as np
 
 from caffe_parser.graph import Array, Dim, Shape, Trait
 from caffe_parser.graph.attributes import Count, Floats, Ints, require
-from caffe_parser.graph.shape import (
-    at_least,
-    mismatch,
-    product,
-    same,
-    same_shape,
-    with_rank,
-)
+from caffe_parser.graph.shape import at_least, mismatch, product, same, same_shape, with_rank
 from caffe_parser.ops.boxes import best_first, random_corners, survivors
 from caffe_parser.ops.built_in import computes, defines
 from caffe_parser.ops.indices import as_indices

@@ -14,15 +14,7 @@ from caffe_parser import limits
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph import Array, Dim, Shape, Trait, Value
 from caffe_parser.graph.attributes import Count, Ints, require
-from caffe_parser.graph.shape import (
-    at_least,
-    fixed,
-    linear,
-    product,
-    same,
-    same_shape,
-    with_rank,
-)
+from caffe_parser.graph.shape import at_least, fixed, linear, product, same, same_shape, with_rank
 from caffe_parser.ops.built_in import call, composes, computes, defines
 from caffe_parser.ops.indices import as_indices
 

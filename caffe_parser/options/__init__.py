@@ -1,7 +1,5 @@
 """The model options, defined once for the command line, the Python API and batch files."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields

@@ -3,8 +3,6 @@
 It raises ValueError with a message for the user.
 """
 
-from __future__ import annotations
-
 import math
 import os
 import re

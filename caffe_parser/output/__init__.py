@@ -1,7 +1,5 @@
 """Output files that appear whole or not at all, with the permissions of the files that they replace."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -9,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
-from caffe_parser.diagnostics import file_error
+from caffe_parser.diagnostics import failure, file_error, reason
 from caffe_parser.output.publishing import MainWriter, lock_of, publish, publish_with_side_files
 from caffe_parser.output.scratch import descriptor_path, remove_abandoned, scratch_folder
 
@@ -126,6 +124,6 @@ def writing(path: Path, inputs: Sequence[Path] = ()) -> Iterator[Output]:
             yield output
             output._publish()
     except OSError as error:
-        message = f"cannot write the file: {(error.strerror or str(error)).lower()}"
+        message = f"cannot write the file: {reason(error)}"
         help = "choose a folder that you may write to, on a disk with room"
         raise file_error("cannot-write", message, path, help) from None

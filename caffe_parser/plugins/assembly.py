@@ -1,7 +1,5 @@
 """What the plugins registered, as parsers and ops."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace

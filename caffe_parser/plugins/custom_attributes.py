@@ -1,7 +1,5 @@
 """A layer's parameters as ONNX attributes, typed by a schema that has them, or else by how they are written."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -51,7 +49,7 @@ def _parameters(block: Block, schema: Schema, prefix: tuple[str, ...]) -> Iterat
             inner_path = (*path, str(index)) if len(items) > 1 else path
             yield from _parameters(inner, (field and field.schema) or Schema(), inner_path)
     # Whoever runs the node has no schema to take defaults from.
-    for field in schema.message_class.DESCRIPTOR.fields if prefix and schema.message_class else ():
+    for field in schema.descriptor.fields if prefix and schema.descriptor else ():
         if field.name not in block and field.has_default_value:
             yield _Parameter((*prefix, field.name), _plain(schema[field.name].default))
 

@@ -1,7 +1,5 @@
 """--custom-op: a layer kept as one node of a custom ONNX domain, for a runtime that has its code."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from dataclasses import dataclass, replace

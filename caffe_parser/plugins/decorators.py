@@ -1,16 +1,13 @@
 """The decorators with which users add layers and ops. Each only records what it was given."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from caffe_parser.frontend import Fork, Parser
 from caffe_parser.graph import OpDefinition
+from caffe_parser.graph.registry import Function
 from caffe_parser.options import OPSETS
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Registration(NamedTuple):
@@ -32,7 +29,7 @@ def parses(*types: str, **facts: Any) -> Callable[[Function], Function]:
     `fields={"my_param": {"gain": 1.0, "sizes": [int], "mode": ("SUM", "MAX")}}`.
     """
     parser = Parser(Fork("", ""), "", max, **facts)
-    _ = parser.schema, parser.counts("bottoms"), parser.counts("tops")  # so a wrong keyword fails at the user's line
+    _ = parser.schema, parser.counts  # so a wrong keyword fails at the user's line
     return _recording("parser", types, facts)
 
 

@@ -1,7 +1,5 @@
 """The built-in parsers and ops, with the user's own beside them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A plugin's faults, placed in the plugin's own file."""
 
-from __future__ import annotations
-
 import inspect
 import traceback
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """Each function of a plugin, wrapped so that its faults are reported as the plugin's and its results are checked."""
 
-from __future__ import annotations
-
 import numbers
 import reprlib
 from collections.abc import Callable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Running a plugin's own modules afresh, where no other code can find them."""
 
-from __future__ import annotations
-
 import builtins
 import sys
 from collections.abc import Callable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Running plugins, so that what they register holds for one conversion alone."""
 
-from __future__ import annotations
-
 import builtins
 import threading
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """ONNX's own checker, run on the nodes of one call of a plugin's mapper, while it is known whose they are."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import onnx

@@ -1,7 +1,5 @@
 """A fork's own caffe.proto, in which a plugin reads its layers."""
 
-from __future__ import annotations
-
 import re
 import subprocess
 import sys
@@ -24,7 +22,7 @@ def layer_schema(file: Path) -> Schema:
     net = schema_of(_net_message(file), made)
     for form in (field.schema for name in ("layers", "layer") if (field := net.get(name)) and field.schema):
         schema.update(form)
-        schema.message_class = form.message_class
+        schema.descriptor = form.descriptor
     if not schema:
         raise file_error("bad-proto", "`NetParameter` has no `layer` messages", file, _HELP)
     for each in (schema, *made.values()):

@@ -1,16 +1,13 @@
 """A table of the functions that say our ops in a target's."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 from caffe_parser.graph import Node
+from caffe_parser.graph.registry import Function
 
-Map = TypeVar("Map", bound=Callable[..., Any])
 
-
-@dataclass(frozen=True)
-class Mapper:
+class Mapper(NamedTuple):
     function: Callable[..., Any]
     since: int = 0
     when: Callable[[Node], object] | None = None
@@ -21,10 +18,10 @@ class Mappers(dict[str, list[Mapper]]):
 
     def maps(
         self, *op_types: str, since: int = 0, when: Callable[[Node], object] | None = None
-    ) -> Callable[[Map], Map]:
+    ) -> Callable[[Function], Function]:
         """Register `map(g, *inputs, **attributes)`, from the opset `since` on and for the nodes that `when` accepts."""
 
-        def register(function: Map) -> Map:
+        def register(function: Function) -> Function:
             for op_type in op_types:
                 self.setdefault(op_type, []).append(Mapper(function, since, when))
             return function

@@ -1,7 +1,5 @@
 """What `convert`, `check`, `batch` and `compile` ask of a target."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar, NamedTuple, Protocol

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, did_you_mean, quoted
+from caffe_parser.diagnostics import ConversionError, LayerError, did_you_mean, failure, quoted
 from caffe_parser.graph import Array, ComputeGraph, Edge, Shape
 from caffe_parser.graph.attributes import BadOp
 from caffe_parser.graph.shape import checked, mismatch, show
@@ -67,4 +67,4 @@ def shapes_from(graph: ComputeGraph, inputs: Mapping[str, Shape]) -> dict[Edge, 
 
 
 def bad_input(message: str, help: str) -> ConversionError:
-    return ConversionError(Diagnostic("bad-input", message, help=help))
+    return failure("bad-input", message, help)

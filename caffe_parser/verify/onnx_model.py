@@ -1,7 +1,5 @@
 """An ONNX file, run in ONNX Runtime with its inner values laid open."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """One verification, from the files to the report."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import partial

@@ -1,14 +1,10 @@
 """Scale, Bias, Eltwise, powers and reductions."""
 
-from typing import Any
-
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.forks.bvlc.fields import filler_or, positive
-from caffe_parser.forks.bvlc.stock import fork
-from caffe_parser.frontend import MANY, Blob, Message, OpBuilder
-from caffe_parser.frontend.steps import cannot_run_in_place
+from caffe_parser.forks.bvlc import fork
+from caffe_parser.frontend import MANY, Blob, LayerError, Message, OpBuilder, Tops
+from caffe_parser.frontend.fields import cannot_run_in_place, filler_or, named, positive
 from caffe_parser.graph import Shape
-from caffe_parser.graph.shape import at_least, axis_of, fixed, mismatch
+from caffe_parser.graph.shape import at_least, axis_of, mismatch
 
 
 def _operand_axes(param: Message, op: OpBuilder) -> tuple[int, Shape]:
@@ -25,31 +21,27 @@ def _operand_axes(param: Message, op: OpBuilder) -> tuple[int, Shape]:
     return axis, op.bottom.shape[axis:end]
 
 
-def _learned(name: str, shape: Shape, filler: Message | float) -> Blob:
-    return Blob(name, tuple(fixed(dim, f"the sizes that its {name} spans") for dim in shape), filler)
-
-
 @fork.parses("Scale", bottoms=(1, 2))
-def scale(layer: Message, op: OpBuilder) -> Any:
+def scale(layer: Message, op: OpBuilder) -> Tops:
     param, from_blob = layer.scale_param, len(op.bottoms) == 1
     axis, shape = _operand_axes(param, op)
-    blobs = [_learned("scale", shape, filler_or(param, "filler", 1.0))] if from_blob else []
+    blobs = [Blob("scale", shape, filler_or(param, "filler", 1.0))] if from_blob else []
     if param.bias_term:
-        blobs.append(_learned("bias", shape, param.bias_filler))
+        blobs.append(Blob("bias", shape, param.bias_filler))
     operands = [*op.bottoms, *op.weights(*blobs)]
     return op.add("Scale", *operands, axis=axis, num_axes=len(shape), scale_from_blob=from_blob)
 
 
 @fork.parses("Bias", bottoms=(1, 2))
-def bias(layer: Message, op: OpBuilder) -> Any:
+def bias(layer: Message, op: OpBuilder) -> Tops:
     param, from_blob = layer.bias_param, len(op.bottoms) == 1
     axis, shape = _operand_axes(param, op)
-    bias = op.weights(_learned("bias", shape, param.filler))[0] if from_blob else op.bottoms[1]
+    bias = op.weights(Blob("bias", shape, param.filler))[0] if from_blob else op.bottoms[1]
     return op.add("Bias", op.bottom, bias, axis=axis, num_axes=len(shape), bias_from_blob=from_blob)
 
 
 @fork.parses("Eltwise", bottoms=(2, MANY))
-def eltwise(layer: Message, op: OpBuilder) -> Any:
+def eltwise(layer: Message, op: OpBuilder) -> Tops:
     param, count = layer.eltwise_param, len(op.bottoms)
     if param.coeff and len(param.coeff) != count:
         raise LayerError(f"there are {len(param.coeff)} coeff for {count} bottoms", field="eltwise_param.coeff")
@@ -63,36 +55,33 @@ def eltwise(layer: Message, op: OpBuilder) -> Any:
 
 
 @fork.parses("Power")
-def power(layer: Message, op: OpBuilder) -> Any:
-    param = layer.power_param
-    return op.add("Power", op.bottom, power=param.power, scale=param.scale, shift=param.shift)
+def power(layer: Message, op: OpBuilder) -> Tops:
+    return op.add("Power", op.bottom, **named(layer.power_param, "power", "scale", "shift"))
 
 
 @fork.parses("Exp", "Log")
-def exp_or_log(layer: Message, op: OpBuilder) -> Any:
+def exp_or_log(layer: Message, op: OpBuilder) -> Tops:
     name = f"{layer.type.lower()}_param"
     param = getattr(layer, name)
     if (param.base <= 0 and param.base != -1) or (param.base == 1 and layer.type == "Log"):
         raise LayerError(
-            f"{param.base:g} cannot be the base",
-            field=f"{name}.base",
-            help="give -1 for e, or a positive base",
+            f"{param.base:g} cannot be the base", field=f"{name}.base", help="give -1 for e, or a positive base"
         )
     return op.add(layer.type, op.bottom, base=param.base, scale=param.scale, shift=param.shift)
 
 
 @fork.parses("Reduction", in_place=False)
-def reduction(layer: Message, op: OpBuilder) -> Any:
+def reduction(layer: Message, op: OpBuilder) -> Tops:
     param = layer.reduction_param
     axis = axis_of(op.bottom.shape, param.axis)
     return op.add("Reduction", op.bottom, operation=param.operation, axis=axis, coeff=param.coeff)
 
 
 @fork.parses("ArgMax", in_place=False)
-def argmax(layer: Message, op: OpBuilder) -> Any:
+def argmax(layer: Message, op: OpBuilder) -> Tops:
     """Without `axis`, each whole item is ranked, and its values follow its indices if they are asked for."""
     param, x = layer.argmax_param, op.bottom
-    top_k = positive(param, "argmax_param.top_k")
+    top_k = positive(param, "top_k")
     if param.HasField("axis"):
         return op.add("ArgMax", x, axis=axis_of(x.shape, param.axis), top_k=top_k, out_max_val=param.out_max_val)
     items = x.reshape(at_least(x.shape, 1)[0], -1)

@@ -2,23 +2,19 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from caffe_parser import limits
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.forks.bvlc.fields import height_and_width, positive
-from caffe_parser.forks.bvlc.stock import fork
-from caffe_parser.frontend import MANY, Blob, Message, OpBuilder
-from caffe_parser.frontend.steps import cannot_run_in_place
+from caffe_parser.forks.bvlc import fork
+from caffe_parser.frontend import MANY, Blob, LayerError, Message, OpBuilder, Tops, cannot_run_in_place, positive
+from caffe_parser.frontend.fields import height_and_width
 from caffe_parser.graph import Ints, Shape, Value
 from caffe_parser.graph.shape import axis_of, mismatch, pinned, with_rank
 
 _PATH = "convolution_param"
 
 
-@dataclass(frozen=True)
-class _Window:
+class _Window(NamedTuple):
     """The channel axis, and a value for each spatial axis after it."""
 
     axis: int
@@ -54,7 +50,7 @@ class _Window:
         pads = tuple(pad for pair in zip(self.pad, ends, strict=True) for pad in pair)
         return {"strides": (1, 1, *self.stride), "pads": pads, "dilations": (1, 1, *self.dilation)}
 
-    def applied(self, op: OpBuilder, x: Value, add: Callable[[Value], Any]) -> Any:
+    def applied(self, op: OpBuilder, x: Value, add: Callable[[Value], Any]) -> Tops:
         """Every axis before the channels is batch, so they are made one for `add`, and restored."""
         if self.axis == 1:
             return add(x)
@@ -65,8 +61,7 @@ class _Window:
 
 
 def _per_axis(param: Message, stem: str, name: str, count: int, default: int) -> tuple[int, ...]:
-    pair = height_and_width(param, _PATH, stem, name)
-    values = pair or tuple(getattr(param, name)) or (default,)
+    values = height_and_width(param, stem, name) or tuple(getattr(param, name)) or (default,)
     if len(values) not in (1, count):
         raise LayerError(f"`{stem}` has {len(values)} values for {count} spatial axes", field=f"{_PATH}.{name}")
     if stem != "pad" and min(values) < 1:
@@ -76,13 +71,7 @@ def _per_axis(param: Message, stem: str, name: str, count: int, default: int) ->
 
 
 def convolution_weights(
-    param: Message,
-    op: OpBuilder,
-    channels: int,
-    outputs: int,
-    groups: int,
-    kernel: Ints,
-    transposed: bool = False,
+    param: Message, op: OpBuilder, channels: int, outputs: int, groups: int, kernel: Ints, transposed: bool = False
 ) -> list[Value]:
     """The filter, and the bias if there is one."""
     if channels % groups or outputs % groups:
@@ -94,12 +83,12 @@ def convolution_weights(
 
 
 @fork.parses("Convolution", "Deconvolution", bottoms=(1, MANY), tops=(1, MANY))
-def convolution(layer: Message, op: OpBuilder, outputs: int = 0, groups: int = 0, spread: str = "dilation") -> Any:
+def convolution(layer: Message, op: OpBuilder, outputs: int = 0, groups: int = 0, spread: str = "dilation") -> Tops:
     """Several bottoms give as many tops, with the same weights. A fork may overrule a field, or rename `dilation`."""
     param, transposed = layer.convolution_param, layer.type == "Deconvolution"
     if len(layer.top) != len(layer.bottom):
         raise LayerError("the layer needs one top for each bottom", field="top")
-    outputs, groups = outputs or positive(param, f"{_PATH}.num_output"), groups or positive(param, f"{_PATH}.group")
+    outputs, groups = outputs or positive(param, "num_output"), groups or positive(param, "group")
     window = _Window.of(param, op.bottom, spread)
     weights = convolution_weights(param, op, op.channels(window.axis), outputs, groups, window.kernel, transposed)
     flat = len(window.kernel) == 2
@@ -121,7 +110,7 @@ def convolution(layer: Message, op: OpBuilder, outputs: int = 0, groups: int = 0
 
 
 @fork.parses("Im2col", in_place=False)
-def im2col(layer: Message, op: OpBuilder) -> Any:
+def im2col(layer: Message, op: OpBuilder) -> Tops:
     window = _Window.of(layer.convolution_param, op.bottom)
     if math.prod(window.kernel) ** 2 * op.channels(window.axis) > limits.FOLDED_ELEMENTS:
         raise LayerError("the window is too large to unfold", code="too-large", field=_PATH)

@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
-from caffe_parser.diagnostics import LayerError, quoted
-from caffe_parser.forks.bvlc.stock import fork
-from caffe_parser.frontend import MANY, Blob, Message, OpBuilder
+from caffe_parser.diagnostics import quoted
+from caffe_parser.forks.bvlc import fork
+from caffe_parser.frontend import MANY, Blob, LayerError, Message, OpBuilder, Tops
 from caffe_parser.frontend.fillers import filled, stock_filler
 from caffe_parser.frontend.prototxt.schema import LAYER
 from caffe_parser.graph import Value
@@ -26,13 +26,13 @@ def _for_each_top(items: Sequence[Any], layer: Message, field: str) -> list[Any]
 
 
 @fork.parses("Input", bottoms=0, tops=(1, MANY))
-def input(layer: Message, op: OpBuilder) -> Any:
+def input(layer: Message, op: OpBuilder) -> Tops:
     shapes = _for_each_top(layer.input_param.shape, layer, "input_param.shape")
     return [op.input(top, None if shape is None else tuple(shape.dim)) for top, shape in enumerate(shapes)]
 
 
 @fork.parses("Data", "HDF5Data", "ImageData", "MemoryData", "WindowData", bottoms=0, tops=(1, MANY), ignores_rest=True)
-def data(layer: Message, op: OpBuilder) -> Any:
+def data(layer: Message, op: OpBuilder) -> Tops:
     """The tops become inputs. Only some data layers say their shape; the others take it from the data set."""
     source = next((getattr(layer, name) for name in layer if name in _SOURCES), layer.data_param)
     transform, is_images = layer.transform_param, layer.type == "ImageData"
@@ -71,7 +71,7 @@ def _offer_preprocessing(transform: Message, source: Message, op: OpBuilder) -> 
 
 
 @fork.parses("DummyData", bottoms=0, tops=(1, MANY))
-def dummy_data(layer: Message, op: OpBuilder) -> Any:
+def dummy_data(layer: Message, op: OpBuilder) -> Tops:
     """A top with a constant filler is a constant, unless --input-shape names it. Any other is an input."""
     param, path = layer.dummy_data_param, "dummy_data_param"
     if param.shape or not param.num:
@@ -98,5 +98,5 @@ def dummy_data(layer: Message, op: OpBuilder) -> Any:
 
 
 @fork.parses("Parameter", bottoms=0)
-def parameter(layer: Message, op: OpBuilder) -> Any:
+def parameter(layer: Message, op: OpBuilder) -> Tops:
     return op.weights(Blob("value", tuple(layer.parameter_param.shape.dim)))[0]

@@ -1,17 +1,14 @@
 """InnerProduct and Embed."""
 
-from typing import Any
-
-from caffe_parser.forks.bvlc.fields import positive
-from caffe_parser.forks.bvlc.stock import fork
-from caffe_parser.frontend import Blob, Message, OpBuilder
+from caffe_parser.forks.bvlc import fork
+from caffe_parser.frontend import Blob, Message, OpBuilder, Tops, positive
 from caffe_parser.graph.shape import axis_of, pinned, product
 
 
 @fork.parses("InnerProduct", in_place=False)
-def inner_product(layer: Message, op: OpBuilder) -> Any:
+def inner_product(layer: Message, op: OpBuilder) -> Tops:
     param = layer.inner_product_param
-    outputs = positive(param, "inner_product_param.num_output")
+    outputs = positive(param, "num_output")
     axis = axis_of(op.bottom.shape, param.axis)
     size = product(op.bottom.shape[axis:])
     if not isinstance(size, int):
@@ -24,8 +21,8 @@ def inner_product(layer: Message, op: OpBuilder) -> Any:
 
 
 @fork.parses("Embed", in_place=False)
-def embed(layer: Message, op: OpBuilder) -> Any:
+def embed(layer: Message, op: OpBuilder) -> Tops:
     param = layer.embed_param
-    shape = (positive(param, "embed_param.input_dim"), positive(param, "embed_param.num_output"))
+    shape = (positive(param, "input_dim"), positive(param, "num_output"))
     blobs = [Blob("table", shape, param.weight_filler), Blob("bias", shape[1:], param.bias_filler)]
     return op.add("Embed", op.bottom, *op.weights(*blobs[: 1 + param.bias_term]))

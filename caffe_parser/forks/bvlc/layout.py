@@ -1,20 +1,17 @@
 """Layers that move values without computing new ones."""
 
 from itertools import pairwise
-from typing import Any
 
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.forks.bvlc.fields import positive
-from caffe_parser.forks.bvlc.stock import fork
-from caffe_parser.frontend import MANY, Message, OpBuilder
-from caffe_parser.frontend.steps import cannot_run_in_place
+from caffe_parser.forks.bvlc import fork
+from caffe_parser.frontend import MANY, LayerError, Message, OpBuilder, Tops, cannot_run_in_place, positive
+from caffe_parser.frontend.fields import path_of
 from caffe_parser.graph import Value
 from caffe_parser.graph.shape import axis_of, with_rank
 from caffe_parser.ops.layout import reshaped_span
 
 
 @fork.parses("Reshape", in_place=False, shares_memory=lambda layer: True)
-def reshape(layer: Message, op: OpBuilder) -> Any:
+def reshape(layer: Message, op: OpBuilder) -> Tops:
     """Replace `num_axes` axes, from `axis` on, with `shape`: 0 copies a size, -1 infers one."""
     param = layer.reshape_param
     if not param.HasField("shape"):
@@ -23,14 +20,9 @@ def reshape(layer: Message, op: OpBuilder) -> Any:
     # An empty shape is valid: it drops the chosen axes, provided they all have size 1.
     dims = list(param.shape.dim)
     if (inferred := dims.count(-1)) > 1 or min(dims, default=0) < -1:
-        raise LayerError(
-            f"shape has {inferred} dimensions of -1, but only one can be inferred"
-            if inferred > 1
-            else "shape has a dimension below -1",
-            field="reshape_param.shape",
-            code="invalid-reshape",
-            help="give the other sizes, or use 0 to copy a size from the input",
-        )
+        fault = f"{inferred} dimensions of -1, but only one can be inferred" if inferred > 1 else "a dimension below -1"
+        help = "give the other sizes, or use 0 to copy a size from the input"
+        raise LayerError(f"shape has {fault}", field="reshape_param.shape", code="invalid-reshape", help=help)
     if not inferred:
         span = reshaped_span(op.bottom.rank, param.axis, param.num_axes)
         copied = {span.start + index for index, dim in enumerate(dims) if dim == 0}
@@ -41,7 +33,7 @@ def reshape(layer: Message, op: OpBuilder) -> Any:
 
 
 @fork.parses("Flatten", in_place=False, shares_memory=lambda layer: True)
-def flatten(layer: Message, op: OpBuilder) -> Any:
+def flatten(layer: Message, op: OpBuilder) -> Tops:
     first, last = (axis_of(op.bottom.shape, axis) for axis in (layer.flatten_param.axis, layer.flatten_param.end_axis))
     if last < first:
         raise LayerError("end_axis lies before axis", field="flatten_param")
@@ -49,7 +41,7 @@ def flatten(layer: Message, op: OpBuilder) -> Any:
 
 
 @fork.parses("Split", tops=(1, MANY), in_place=False, shares_memory=lambda layer: True)
-def split(layer: Message, op: OpBuilder) -> Any:
+def split(layer: Message, op: OpBuilder) -> Tops:
     return op.add_many("Copy", op.bottom, N=len(layer.top))
 
 
@@ -57,27 +49,27 @@ def _has_one_of_each(layer: Message) -> bool:
     return len(layer.bottom) == len(layer.top) == 1
 
 
-def _axis_or_legacy(param: Message, path: str, legacy: str, x: Value) -> int:
+def _axis_or_legacy(param: Message, legacy: str, x: Value) -> int:
     if param.HasField("axis") and param.HasField(legacy):
-        raise LayerError(f"`axis` and `{legacy}` are both given", field=f"{path}.{legacy}", help="keep one")
+        raise LayerError(f"`axis` and `{legacy}` are both given", field=path_of(param, legacy), help="keep one")
     return axis_of(x.shape, getattr(param, legacy) if param.HasField(legacy) else param.axis)
 
 
 @fork.parses("Concat", bottoms=(1, MANY), shares_memory=_has_one_of_each)
-def concat(layer: Message, op: OpBuilder) -> Any:
+def concat(layer: Message, op: OpBuilder) -> Tops:
     if layer.top[0] == layer.bottom[0] and len(layer.bottom) > 1:
         raise cannot_run_in_place()
-    axis = _axis_or_legacy(layer.concat_param, "concat_param", "concat_dim", op.bottom)
+    axis = _axis_or_legacy(layer.concat_param, "concat_dim", op.bottom)
     return op.add("ConcatD", *op.bottoms, concat_dim=axis, N=len(op.bottoms))
 
 
 @fork.parses("Slice", tops=(1, MANY), in_place=False, shares_memory=_has_one_of_each)
-def slice_axis(layer: Message, op: OpBuilder) -> Any:
+def slice_axis(layer: Message, op: OpBuilder) -> Tops:
     param, count = layer.slice_param, len(layer.top)
     sizes = [end - start for start, end in pairwise([0, *param.slice_point])]
     if sizes and (len(sizes) != count - 1 or min(sizes) < 1):
         raise LayerError(f"{count} tops need {count - 1} rising slice points", field="slice_param.slice_point")
-    axis = _axis_or_legacy(param, "slice_param", "slice_dim", op.bottom)
+    axis = _axis_or_legacy(param, "slice_dim", op.bottom)
     return op.add_many("SplitVD", op.bottom, size_splits=sizes, split_dim=axis, num_split=count)
 
 
@@ -88,7 +80,7 @@ def slice_axis(layer: Message, op: OpBuilder) -> Any:
     is_contested=True,
     dialects={"bvlc": "from the corner where no offset is given, as in stock Caffe"},
 )
-def crop(layer: Message, op: OpBuilder) -> Any:
+def crop(layer: Message, op: OpBuilder) -> Tops:
     axis = axis_of(op.bottom.shape, layer.crop_param.axis)
     count, offsets = op.bottom.rank - axis, list(layer.crop_param.offset) or [0]
     if len(offsets) not in (1, count):
@@ -97,19 +89,19 @@ def crop(layer: Message, op: OpBuilder) -> Any:
 
 
 @fork.parses("Tile", in_place=False)
-def tile(layer: Message, op: OpBuilder) -> Any:
-    tiles = positive(layer.tile_param, "tile_param.tiles")
+def tile(layer: Message, op: OpBuilder) -> Tops:
+    tiles = positive(layer.tile_param, "tiles")
     return op.add("TileWithAxis", op.bottom, axis=axis_of(op.bottom.shape, layer.tile_param.axis), tiles=tiles)
 
 
 @fork.parses("BatchReindex", bottoms=2, in_place=False)
-def batch_reindex(layer: Message, op: OpBuilder) -> Any:
+def batch_reindex(layer: Message, op: OpBuilder) -> Tops:
     with_rank(op.bottoms[1].shape, 1, "the second bottom")
     return op.add("GatherV2", *op.bottoms)
 
 
 @fork.parses("Filter", bottoms=(2, MANY), tops=(1, MANY), in_place=False)
-def filter_items(layer: Message, op: OpBuilder) -> Any:
+def filter_items(layer: Message, op: OpBuilder) -> Tops:
     """The last bottom selects items of all the others."""
     if len(layer.top) != len(layer.bottom) - 1:
         raise LayerError("the layer needs one top for each bottom but the selector", field="top")

@@ -1,10 +1,7 @@
 """Batch, local and other normalizations, and Softmax."""
 
-from typing import Any
-
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.forks.bvlc.stock import fork
-from caffe_parser.frontend import Blob, Message, OpBuilder
+from caffe_parser.forks.bvlc import fork
+from caffe_parser.frontend import Blob, LayerError, Message, OpBuilder, Tops, named
 from caffe_parser.graph.shape import axis_of
 
 
@@ -15,7 +12,7 @@ def statistics(op: OpBuilder) -> list[Blob]:
 
 
 @fork.parses("BatchNorm", blobs=(0, 3), dialects={"bvlc": "mean, variance and a factor that divides both"})
-def batch_norm(layer: Message, op: OpBuilder, *affine: Blob) -> Any:
+def batch_norm(layer: Message, op: OpBuilder, *affine: Blob) -> Tops:
     """A fork may add a gain and an offset."""
     param, blobs = layer.batch_norm_param, [*statistics(op), *affine]
     in_training = layer.HasField("phase") and layer.phase == "TRAIN"
@@ -28,7 +25,7 @@ def batch_norm(layer: Message, op: OpBuilder, *affine: Blob) -> Any:
 
 
 @fork.parses("LRN", in_place=False)
-def lrn(layer: Message, op: OpBuilder) -> Any:
+def lrn(layer: Message, op: OpBuilder) -> Tops:
     param = layer.lrn_param
     if param.local_size % 2 == 0:
         raise LayerError("local_size must be odd", field="lrn_param.local_size")
@@ -44,17 +41,10 @@ def lrn(layer: Message, op: OpBuilder) -> Any:
 
 
 @fork.parses("MVN")
-def mvn(layer: Message, op: OpBuilder) -> Any:
-    param = layer.mvn_param
-    return op.add(
-        "MVN",
-        op.as_4d(op.bottom),
-        normalize_variance=param.normalize_variance,
-        across_channels=param.across_channels,
-        eps=param.eps,
-    )
+def mvn(layer: Message, op: OpBuilder) -> Tops:
+    return op.add("MVN", op.as_4d(op.bottom), **named(layer.mvn_param, "normalize_variance", "across_channels", "eps"))
 
 
 @fork.parses("Softmax")
-def softmax(layer: Message, op: OpBuilder) -> Any:
+def softmax(layer: Message, op: OpBuilder) -> Tops:
     return op.add("SoftmaxV2", op.bottom, axes=[axis_of(op.bottom.shape, layer.softmax_param.axis)])

@@ -1,40 +1,28 @@
 """Pooling and SPP."""
 
-from typing import Any
-
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.forks.bvlc.fields import height_and_width, positive
-from caffe_parser.forks.bvlc.stock import fork
-from caffe_parser.frontend import Message, OpBuilder
+from caffe_parser.forks.bvlc import fork
+from caffe_parser.frontend import LayerError, Message, OpBuilder, Tops, pair, positive, unsupported
+from caffe_parser.frontend.fields import path_of
 from caffe_parser.graph.shape import fixed, with_rank
 from caffe_parser.ops.pooling import Pool
 
 _PATH = "pooling_param"
 
 
-def _mode(method: Any, path: str) -> Pool:
-    if method == "STOCHASTIC":
+def _mode(param: Message) -> Pool:
+    if param.pool == "STOCHASTIC":
         help = "use AVE or MAX, and retrain"
-        raise LayerError(
-            "stochastic pooling has no CPU code in Caffe", field=f"{path}.pool", code="unsupported", help=help
-        )
-    return Pool[method.name]
-
-
-def _pair(param: Message, stem: str, name: str) -> tuple[int, int]:
-    return height_and_width(param, _PATH, stem, name) or (getattr(param, name),) * 2
+        raise unsupported("stochastic pooling has no CPU code in Caffe", path_of(param, "pool"), help)
+    return Pool[param.pool.name]
 
 
 @fork.parses("Pooling", tops=(1, 2), in_place=False)
-def pooling(layer: Message, op: OpBuilder, rounds_down: bool = False) -> Any:
+def pooling(layer: Message, op: OpBuilder, rounds_down: bool = False) -> Tops:
     """The second top of a MAX pooling is the place of each maximum. Forks have their own ways to round down."""
     param = layer.pooling_param
-    mode, with_mask = _mode(param.pool, _PATH), len(layer.top) == 2
-    window, stride, pad = (
-        _pair(param, "kernel", "kernel_size"),
-        _pair(param, "stride", "stride"),
-        _pair(param, "pad", "pad"),
-    )
+    mode, with_mask = _mode(param), len(layer.top) == 2
+    window, stride = pair(param, "kernel", "kernel_size"), pair(param, "stride", "stride")
+    pad = pair(param, "pad", "pad")
     if with_mask and mode != Pool.MAX:
         raise LayerError("only MAX pooling has a second top", field="top")
     if param.global_pooling:
@@ -61,17 +49,11 @@ def pooling(layer: Message, op: OpBuilder, rounds_down: bool = False) -> Any:
 
 
 @fork.parses("SPP", in_place=False)
-def spp(layer: Message, op: OpBuilder) -> Any:
-    height, mode = (
-        positive(layer.spp_param, "spp_param.pyramid_height"),
-        _mode(layer.spp_param.pool, "spp_param"),
-    )
+def spp(layer: Message, op: OpBuilder) -> Tops:
+    height, mode = (positive(layer.spp_param, "pyramid_height"), _mode(layer.spp_param))
     if height > 16:
-        raise LayerError(
-            "the pyramid has more bins than a blob can hold",
-            field="spp_param.pyramid_height",
-            code="too-large",
-        )
+        message = "the pyramid has more bins than a blob can hold"
+        raise LayerError(message, field="spp_param.pyramid_height", code="too-large")
     if height == 1:  # a single level is not flattened
         return op.add("Pooling", op.bottom, mode=mode, global_pooling=True)
     return op.add("SpatialPyramid", op.bottom, pyramid_height=height, mode=mode)

@@ -1,12 +1,9 @@
 """Recurrent layers."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from caffe_parser.diagnostics import LayerError
-from caffe_parser.forks.bvlc.fields import positive
-from caffe_parser.forks.bvlc.stock import fork
-from caffe_parser.frontend import Blob, Message, OpBuilder
+from caffe_parser.forks.bvlc import fork
+from caffe_parser.frontend import Blob, LayerError, Message, OpBuilder, Tops, positive
 from caffe_parser.graph import Trait, Value
 from caffe_parser.graph.shape import at_least, fixed, product
 
@@ -52,9 +49,9 @@ def _recurrent_bottoms(layer: Message, op: OpBuilder, names: str) -> tuple[Value
 
 
 @fork.parses("LSTM", bottoms=(2, 5), tops=(1, 3), in_place=False)
-def lstm(layer: Message, op: OpBuilder) -> Any:
+def lstm(layer: Message, op: OpBuilder) -> Tops:
     param = layer.recurrent_param
-    size = positive(param, "recurrent_param.num_output")
+    size = positive(param, "num_output")
     (x, cont), (still, states) = op.bottoms[:2], _recurrent_bottoms(layer, op, "hc")
     w_x, bias, *w_static, w_h = op.weights(
         Blob("w_x", (4 * size, item_size(x, 2)), param.weight_filler),
@@ -67,9 +64,9 @@ def lstm(layer: Message, op: OpBuilder) -> Any:
 
 
 @fork.parses("RNN", bottoms=(2, 4), tops=(1, 2), in_place=False)
-def rnn(layer: Message, op: OpBuilder) -> Any:
+def rnn(layer: Message, op: OpBuilder) -> Tops:
     param = layer.recurrent_param
-    size = positive(param, "recurrent_param.num_output")
+    size = positive(param, "num_output")
     (x, cont), (still, states) = op.bottoms[:2], _recurrent_bottoms(layer, op, "h")
     w_xh, bias_h, *w_static, w_hh, w_ho, bias_o = op.weights(
         Blob("w_xh", (size, item_size(x, 2)), param.weight_filler),
@@ -84,5 +81,5 @@ def rnn(layer: Message, op: OpBuilder) -> Any:
 
 
 @fork.parses("LSTMUnit", bottoms=3, tops=2, in_place=False)
-def lstm_unit(layer: Message, op: OpBuilder) -> Any:
+def lstm_unit(layer: Message, op: OpBuilder) -> Tops:
     return op.add_many("LSTMUnit", *op.bottoms)

@@ -1,10 +1,8 @@
 """A prototxt of any age, read into current layers that know their places."""
 
-from __future__ import annotations
-
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import webencodings
 
@@ -24,8 +22,7 @@ _SOLVER_FIELDS = {"net", "train_net", "net_param", "base_lr", "max_iter", "lr_po
 _INPUT_FIELDS = ("input", "input_shape", "input_dim")
 
 
-@dataclass(frozen=True)
-class Prototxt:
+class Prototxt(NamedTuple):
     name: str
     head: Layer  # the net's own fields, but for its inputs, which are among the layers
     layers: list[Layer]

@@ -9,33 +9,12 @@ from caffe_parser.frontend.prototxt.schema import FILLER, Schema
 from caffe_parser.frontend.prototxt.source import Block, Fault
 
 # Wherever they stand, these only steer training, or choose among ways to compute the same numbers.
-NO_EFFECT = frozenset(
-    [
-        "blobs_lr",
-        "weight_decay",
-        "blob_share_mode",
-        "loss_weight",
-        "propagate_down",
-        "moving_average_fraction",
-        "update_global_stats",
-        "loss_param",
-        "accuracy_param",
-        "contrastive_loss_param",
-        "hinge_loss_param",
-        "infogain_loss_param",
-        "hdf5_output_param",
-        "stable_prod_grad",
-        "force_backward",
-        "debug_info",
-        "debug",
-        "share_in_parallel",
-        "richness",
-        "mem_param",
-        "strict_dim",
-        "engine",
-        "force_nd_im2col",
-    ]
-)
+NO_EFFECT = {
+    *("blobs_lr", "weight_decay", "blob_share_mode", "loss_weight", "propagate_down", "force_backward"),
+    *("moving_average_fraction", "update_global_stats", "stable_prod_grad", "share_in_parallel", "richness"),
+    *("loss_param", "accuracy_param", "contrastive_loss_param", "hinge_loss_param", "infogain_loss_param"),
+    *("hdf5_output_param", "debug_info", "debug", "mem_param", "strict_dim", "engine", "force_nd_im2col"),
+}
 # The frontend reads these itself, whatever the layer's type.
 _COMMON = frozenset(("name", "type", "bottom", "top", "param", "include", "exclude"))
 _NOT_FOR_PARSERS = _COMMON | {"phase", "blobs", "python_param.module", "python_param.layer"}
@@ -64,10 +43,9 @@ class UnknownField(Fault):
 
 def quantization_help(name: str) -> str:
     """The remedy, if the name of an unknown field or type is one that quantized models have."""
-    is_quantized = re.search("(?i)quant|ristretto|^fixed_?(param|neuron)|fixed$", name)
-    return "this is a quantized model, which is not supported: convert the float model that it was made from" * bool(
-        is_quantized
-    )
+    if not re.search("(?i)quant|ristretto|^fixed_?(param|neuron)|fixed$", name):
+        return ""
+    return "this is a quantized model, which is not supported: convert the float model that it was made from"
 
 
 def _is_filler(name: str) -> bool:

@@ -1,7 +1,5 @@
 """A layer in today's form, with the place of each of its fields."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple

@@ -1,10 +1,10 @@
 """What is written in a layer, seen through a schema. It answers as a protobuf message does, and notes what is read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
+
+from google.protobuf.message_factory import GetMessageClass
 
 from caffe_parser.diagnostics import odd_character
 from caffe_parser.frontend.prototxt.schema import Field, Schema
@@ -66,8 +66,9 @@ class Message:
         return scalar(field, item, path)
 
     def _unwritten(self, name: str) -> Any:
-        if name[0].isupper() and hasattr(self._schema.message_class, name):  # an enum, or one of its values
-            return getattr(self._schema.message_class, name)
+        kind = GetMessageClass(self._schema.descriptor) if self._schema.descriptor else None
+        if name[0].isupper() and hasattr(kind, name):
+            return getattr(kind, name)  # an enum, or one of its values
         raise AttributeError(
             f"`{self._path}{name}` is not written in this layer, and no schema gives its default: "
             "declare it in `fields` of @parses, ask `HasField` first, or give --proto"
@@ -81,15 +82,15 @@ def _as_text(block: Block) -> str:
 
 def scalar(field: Field | None, item: Item, path: str) -> Any:
     """An item's value, by its field or else as it is written."""
-    name, span = path.rpartition(".")[2], (item.start, item.end)
     if isinstance(item.value, dict):
-        raise Fault("invalid-value", f"`{name}` takes a value, not fields", path, span, f"write `{name}: value`")
+        name = path.rpartition(".")[2]
+        raise Fault("invalid-value", f"`{name}` takes a value, not fields", path, item[1:], f"write `{name}: value`")
     try:
         return read_value(field, item.value) if field else inferred(item.value)
     except ValueError as wanted:
-        odd = odd_character(item.value)
+        name, odd = path.rpartition(".")[2], odd_character(item.value)
         help = f"it takes {wanted}{odd and f'; {odd}'}"
-        raise Fault("invalid-value", f"`{name}` cannot be `{item.value[:60]}`", path, span, help) from None
+        raise Fault("invalid-value", f"`{name}` cannot be `{item.value[:60]}`", path, item[1:], help) from None
 
 
 def text_of(message: Message) -> tuple[Block, str]:

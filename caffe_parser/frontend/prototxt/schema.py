@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
-from google.protobuf.message_factory import GetMessageClass
 
 from caffe_parser._generated import caffe_pb2
 
@@ -55,9 +54,9 @@ class Field:
 
 
 class Schema(dict[str, Field]):
-    """Fields by name. `message_class` is protobuf's class for it, if any, which has its enums' names."""
+    """Fields by name."""
 
-    message_class: Any = None
+    descriptor: Any = None  # protobuf's, if it has one
     file = ""  # the caffe.proto that it comes from, if the user gave one
 
     def extended(self, declarations: Mapping[str, Any], is_declared: bool = True) -> Schema:
@@ -67,7 +66,7 @@ class Schema(dict[str, Field]):
         a tuple of names an enum, and a mapping a message. `FILLER`, `SHAPE` and `IGNORED` are ready-made.
         """
         schema = Schema(self)
-        schema.message_class, schema.file = self.message_class, self.file
+        schema.descriptor, schema.file = self.descriptor, self.file
         schema.update({name: _declared(example, self.get(name), is_declared) for name, example in declarations.items()})
         return schema
 
@@ -97,10 +96,9 @@ def schema_of(descriptor: Descriptor, made: dict[Descriptor, Schema]) -> Schema:
     """A protobuf message's schema. `made` holds those made so far, since a message may hold itself."""
     if descriptor not in made:
         schema = made[descriptor] = Schema()
-        schema.message_class = GetMessageClass(descriptor)
-        empty = schema.message_class()
+        schema.descriptor = descriptor
         for field in descriptor.fields:
-            repeated = hasattr(getattr(empty, field.name), "extend")  # a descriptor says so differently in each release
+            repeated = field.default_value == []  # the one way to ask that every release of protobuf has
             choices = tuple(Choice(v.number, v.name) for v in field.enum_type.values) if field.enum_type else ()
             default = next((each for each in choices if each == field.default_value), field.default_value)
             inner = schema_of(field.message_type, made) if field.message_type else None

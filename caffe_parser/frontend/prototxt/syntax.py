@@ -3,8 +3,6 @@
 Protobuf's own parser keeps no places, and stops at the first name that it does not know.
 """
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 
@@ -106,7 +104,8 @@ class _Walk:
                     self._unexpected(entry, prefix + name, "a string", depth)
                     return
                 parts.append(self._advance())
-                self._count(entry, name, len(parts) > 1)
+                if len(parts) > 1:
+                    self._count(entry, name)
             value = "\n".join(parts)
         elif colon and token and (token[0].isalnum() or token[0] in "_.+-"):
             value = self._advance() + (self._advance() if token == "-" else "")
@@ -128,9 +127,9 @@ class _Walk:
             raise self._unclosed(opener, opened)
         self._advance()
 
-    def _count(self, entry: Entry, name: str, count: int = 1) -> None:
-        self._values += count
-        entry.values += count * (name not in _LONG_LISTS)
+    def _count(self, entry: Entry, name: str) -> None:
+        self._values += 1
+        entry.values += name not in _LONG_LISTS
         if entry.values > limits.LAYER_VALUES or self._values > limits.NET_VALUES:
             most = f"{limits.LAYER_VALUES:,} values in a layer, or {limits.NET_VALUES:,} in a net"
             help = "check the file, and keep weights in a caffemodel"

@@ -13,7 +13,7 @@ from caffe_parser.frontend.prototxt.schema import Field
 _FLOAT_MAX = 3.4028234663852886e38
 _RANGES = {"int32": (-(2**31), 2**31), "uint32": (0, 2**32), "int64": (-(2**63), 2**63), "int": (-(2**31), 2**32)}
 _ESCAPE = re.compile(
-    r"""\\([0-3][0-7]{2}|[0-7]{1,2}(?![0-7])|x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|[abfnrtv\\?'"])"""
+    rb"""\\([0-3][0-7]{2}|[0-7]{1,2}(?![0-7])|x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|[abfnrtv\\?'"])"""
 )
 
 
@@ -50,21 +50,16 @@ def read_string(text: str) -> str:
         raise ValueError
     parts = [part[1:-1] for part in text.split("\n")]
     # Backslashes that are no escapes are a Windows path, which Caffe refuses but which can only mean itself.
-    if "\\" in text and not any("\\" in _ESCAPE.sub("", part) for part in parts):
-        return b"".join(map(_unescaped, parts)).decode(errors="backslashreplace")
+    if "\\" in text and not any(b"\\" in _ESCAPE.sub(b"", part.encode()) for part in parts):
+        return b"".join(_ESCAPE.sub(_unescaped, part.encode()) for part in parts).decode(errors="backslashreplace")
     return "".join(parts)
 
 
-def _unescaped(text: str) -> bytes:
-    pieces = _ESCAPE.split(text)  # plain text and escapes, in turn
-    return b"".join(
-        piece.encode()
-        if index % 2 == 0 or piece == "?"
-        else chr(int(piece[1:], 16)).encode(errors="surrogatepass")
-        if piece[0] in "uU"
-        else text_encoding.CUnescape(f"\\{piece}")
-        for index, piece in enumerate(pieces)
-    )
+def _unescaped(escape: re.Match[bytes]) -> bytes:
+    code = escape[1].decode()
+    if code[0] in "uU":
+        return chr(int(code[1:], 16)).encode(errors="surrogatepass")
+    return b"?" if code == "?" else text_encoding.CUnescape(f"\\{code}")
 
 
 def inferred(text: str) -> Any:

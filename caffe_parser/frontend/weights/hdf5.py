@@ -1,7 +1,5 @@
 """Weights that Caffe saved as HDF5: a dataset at /data/<layer>/<index> for each blob."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,18 +10,13 @@ import numpy as np
 from caffe_parser import limits
 from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.extras import needing_extra
-from caffe_parser.frontend.weights.stored import FLOAT32, StoredBlob, StoredLayers, WeightsFile, as_float32
-from caffe_parser.graph import Array, Tensor
+from caffe_parser.frontend.weights.stored import StoredBlob, StoredLayers, WeightsFile, as_float32
+from caffe_parser.graph import FLOAT, Array, Tensor
 
 with needing_extra("hdf5", "reading HDF5 weights"):
     import h5py
 
-_OWN_FILTERS = {
-    h5py.h5z.FILTER_DEFLATE,
-    h5py.h5z.FILTER_SHUFFLE,
-    h5py.h5z.FILTER_FLETCHER32,
-    h5py.h5z.FILTER_LZF,
-}
+_OWN_FILTERS = {h5py.h5z.FILTER_DEFLATE, h5py.h5z.FILTER_SHUFFLE, h5py.h5z.FILTER_FLETCHER32, h5py.h5z.FILTER_LZF}
 
 
 def read_hdf5(weights: WeightsFile) -> StoredLayers:
@@ -53,15 +46,7 @@ def _opened(weights: WeightsFile) -> Iterator[Any]:
         try:
             with h5py.File(stream, "r") as file:
                 yield file
-        except (
-            OSError,
-            LookupError,
-            RuntimeError,
-            ValueError,
-            TypeError,
-            AttributeError,
-            OverflowError,
-        ) as error:
+        except (OSError, LookupError, RuntimeError, ValueError, TypeError, AttributeError, OverflowError) as error:
             raise _refusal(weights, f"is truncated or damaged: {error}") from None
 
 
@@ -93,7 +78,7 @@ def _blob(weights: WeightsFile, dataset: Any) -> StoredBlob:
             rows = file[path][start // row : -(-stop // row)] if shape else np.asarray(file[path][()])
         return as_float32(rows.reshape(-1)[start % row :][: stop - start])
 
-    return StoredBlob(shape, Tensor((size,), FLOAT32, read), weights.name)
+    return StoredBlob(shape, Tensor((size,), FLOAT, read), weights.name)
 
 
 def _refusal(weights: WeightsFile, fault: str, code: str = "damaged-weights") -> ConversionError:

@@ -1,27 +1,22 @@
 """A blob as some file holds it, before it is matched to a layer."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
 from caffe_parser.diagnostics import ConversionError, file_error, reading
-from caffe_parser.graph import Array, Tensor
+from caffe_parser.graph import FLOAT, Array, Tensor
 from caffe_parser.stamps import stamp
 
-FLOAT32 = np.dtype(np.float32)
 LEGACY_DIMS = ("num", "channels", "height", "width")
 
 
-@dataclass(frozen=True)
-class StoredBlob:
+class StoredBlob(NamedTuple):
     """`dims` is the shape that the file claims, which `values` need not fill."""
 
     dims: tuple[int, ...]
@@ -42,8 +37,10 @@ def claimed_dims(blob: Any) -> tuple[int, ...]:
 
 
 def as_float32(values: Array) -> Array:
+    if values.dtype == FLOAT and values.flags.c_contiguous:
+        return values
     with np.errstate(over="ignore"):  # a double that is too large is reported with the other infinities
-        return np.ascontiguousarray(values, FLOAT32)
+        return np.ascontiguousarray(values, FLOAT)
 
 
 class WeightsFile:
@@ -81,7 +78,7 @@ class WeightsFile:
                     raise self._changed()
             return as_float32(np.ndarray(stop - start, dtype, buffer, strides=stride))
 
-        return Tensor((count,), FLOAT32, read)
+        return Tensor((count,), FLOAT, read)
 
     def _changed(self) -> ConversionError:
         help = "wait until whatever writes it has finished, and run again"

@@ -38,7 +38,7 @@ def subscript(x: Value, index: Any) -> Any:
 
 
 def _sliced(x: Value, slices: list[slice]) -> Any:
-    cuts = {axis: part for axis, part in enumerate(slices) if (part.start, part.stop, part.step) != (None,) * 3}
+    cuts = {axis: s for axis, s in enumerate(slices) if not (s.start is None and s.stop is None and s.step is None)}
     steps = [1 if part.step is None else operator.index(part.step) for part in cuts.values()]
     begins, ends = [], []
     for part, step in zip(cuts.values(), steps, strict=True):

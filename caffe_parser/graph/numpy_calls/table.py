@@ -1,15 +1,14 @@
 """What the translations of NumPy's functions share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
+from caffe_parser.graph.registry import Function
 from caffe_parser.graph.shape import axis_of
 from caffe_parser.graph.size import Size
 from caffe_parser.graph.value import CALLS, Value
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def implements(*functions: Any) -> Callable[[Function], Function]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.api import load, save
-from caffe_parser.diagnostics import ConversionError, file_error
+from caffe_parser.diagnostics import ConversionError, failure, file_error
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options, Stage
 from caffe_parser.output import check_target, writing
@@ -20,7 +20,6 @@ from caffe_parser.service.client.connection import Client
 from caffe_parser.service.client.layer_places import with_layer
 from caffe_parser.service.client.options import CompileOptions
 from caffe_parser.service.protocol.aipp import read_aipp
-from caffe_parser.service.protocol.failures import failure
 from caffe_parser.service.protocol.job_rules import FORMAT_NAMES, check_inputs, check_options
 from caffe_parser.summary import Summary
 from caffe_parser.targets.air.names import fit
@@ -138,10 +137,7 @@ def _input_shapes(graph: ComputeGraph, target: Target, options: CompileOptions) 
     """atc reads static shapes from the model, and wants the others on its command line."""
     renamed = target.input_names(graph)
     shapes = [
-        pb.InputShape(
-            name=renamed[name],
-            dims=[size if isinstance(size, int) else -1 for size in value.shape],
-        )
+        pb.InputShape(name=renamed[name], dims=[size if isinstance(size, int) else -1 for size in value.shape])
         for name, value in graph.inputs.items()
     ]
     is_dynamic = options.dynamic_batch_size or options.dynamic_image_size or any(-1 in s.dims for s in shapes)

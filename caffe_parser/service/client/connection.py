@@ -14,13 +14,12 @@ import grpc
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser._generated.compile_service_pb2_grpc import CompileServiceStub
-from caffe_parser.diagnostics import ConversionError, Diagnostic, reading
+from caffe_parser.diagnostics import ConversionError, Diagnostic, failure, reading
 from caffe_parser.service.client import Event, Watcher
 from caffe_parser.service.client.options import CompileOptions
 from caffe_parser.service.protocol import TOKEN_VARIABLE
 from caffe_parser.service.protocol.address import Address
 from caffe_parser.service.protocol.credentials import read_authority, read_identity, read_token
-from caffe_parser.service.protocol.failures import failure
 from caffe_parser.service.protocol.transfer import CHUNK_BYTES, Incoming, damaged, outgoing
 
 T = TypeVar("T")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic
+from caffe_parser.diagnostics import failure
 from caffe_parser.options import option
 from caffe_parser.options.readers import read_integer, read_path, read_seconds
 from caffe_parser.service.protocol import TOKEN_VARIABLE
@@ -53,7 +53,7 @@ class CompileOptions(AscendOptions):
         super().__post_init__()
         if bool(self.tls_cert) != bool(self.tls_key):
             message = "tls_cert and tls_key go together"
-            raise ConversionError(Diagnostic("bad-option", message, help="give both, or neither"))
+            raise failure("bad-option", message, "give both, or neither")
 
     def files(self) -> list[Path]:
         """The inputs that shape the result. Certificates and tokens do not."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic, quoted
+from caffe_parser.diagnostics import failure, quoted
 from caffe_parser.options import Options, option
 from caffe_parser.options.readers import items_of, read_integer
 
@@ -78,4 +78,4 @@ class AscendOptions(Options):
     def __post_init__(self) -> None:
         if self.dynamic_batch_size and self.dynamic_image_size:
             message = "dynamic_batch_size and dynamic_image_size exclude each other"
-            raise ConversionError(Diagnostic("bad-option", message, help="give one of them"))
+            raise failure("bad-option", message, "give one of them")

@@ -10,9 +10,8 @@ from pathlib import Path
 
 import webencodings
 
-from caffe_parser.diagnostics import file_error
+from caffe_parser.diagnostics import failure, file_error
 from caffe_parser.service.protocol import TOKEN_VARIABLE
-from caffe_parser.service.protocol.failures import failure
 
 _FILE_BYTES = 4 << 20  # many times a bundle of all public authorities
 

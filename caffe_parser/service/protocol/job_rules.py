@@ -3,10 +3,9 @@
 import re
 
 from caffe_parser._generated import compile_service_pb2 as pb
-from caffe_parser.diagnostics import did_you_mean, quoted
+from caffe_parser.diagnostics import did_you_mean, failure, quoted
 from caffe_parser.service.protocol.aipp import check_aipp
 from caffe_parser.service.protocol.ascend_options import AscendOptions
-from caffe_parser.service.protocol.failures import failure
 
 FORMAT_NAMES = {pb.FORMAT_ONNX: "onnx", pb.FORMAT_AIR: "air"}
 # On Windows, names such as `con` and `nul` would open a device.

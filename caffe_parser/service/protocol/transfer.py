@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from caffe_parser._generated import compile_service_pb2 as pb
-from caffe_parser.diagnostics import ConversionError
-from caffe_parser.service.protocol.failures import failure
+from caffe_parser.diagnostics import ConversionError, failure
 
 CHUNK_BYTES = 1 << 20
 Message = TypeVar("Message", pb.CompileRequest, pb.CompileResponse)

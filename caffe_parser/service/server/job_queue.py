@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
-from caffe_parser.service.protocol.failures import failure
+from caffe_parser.diagnostics import failure
 
 
 class JobQueue:

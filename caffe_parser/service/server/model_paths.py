@@ -14,8 +14,7 @@ import onnx
 from caffe_parser import wire
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser._generated import ge_ir_pb2
-from caffe_parser.diagnostics import ConversionError
-from caffe_parser.service.protocol.failures import failure
+from caffe_parser.diagnostics import ConversionError, failure
 
 _FIELDS = 4_000_000
 _DEPTH = 64

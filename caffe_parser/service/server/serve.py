@@ -15,11 +15,10 @@ from grpc_reflection.v1alpha import reflection
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser._generated.compile_service_pb2_grpc import add_CompileServiceServicer_to_server
-from caffe_parser.diagnostics import file_error
+from caffe_parser.diagnostics import failure, file_error, reason
 from caffe_parser.service.protocol import TOKEN_VARIABLE
 from caffe_parser.service.protocol.address import Address
 from caffe_parser.service.protocol.credentials import read_authority, read_identity, read_token
-from caffe_parser.service.protocol.failures import failure
 from caffe_parser.service.protocol.transfer import CHUNK_BYTES
 from caffe_parser.service.server.compilers import Compiler
 from caffe_parser.service.server.compilers.atc import Atc
@@ -104,7 +103,7 @@ def _check_work_dir(settings: Settings) -> None:
     try:
         tempfile.TemporaryDirectory(dir=settings.work_dir).cleanup()
     except OSError as error:
-        message = f"cannot make a job's folder here: {(error.strerror or str(error)).lower()}"
+        message = f"cannot make a job's folder here: {reason(error)}"
         help = "set `work_dir` to a folder that the server may write to"
         raise file_error("bad-settings", message, settings.work_dir or "", help) from None
 

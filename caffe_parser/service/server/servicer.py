@@ -14,8 +14,7 @@ import grpc
 from google.protobuf.message import DecodeError
 
 from caffe_parser._generated import compile_service_pb2 as pb
-from caffe_parser.diagnostics import ConversionError, Diagnostic, printable
-from caffe_parser.service.protocol.failures import STATUSES, failure
+from caffe_parser.diagnostics import ConversionError, Diagnostic, failure, printable, reason
 from caffe_parser.service.protocol.job_rules import FORMAT_NAMES, check_job
 from caffe_parser.service.protocol.transfer import Incoming, damaged, outgoing
 from caffe_parser.service.server.compilers import Compiler
@@ -33,6 +32,21 @@ _STALL_BYTES = 64 << 10
 _REPORT_SECONDS = 0.1
 _LOG_LINES = 10_000  # sent to the client
 _LOG_TAIL = 1000  # searched for errors
+# The status that ends a call, by the error's code. Any other code is the compiler's, and has FAILED_PRECONDITION.
+_STATUSES = {
+    "bad-aipp": grpc.StatusCode.INVALID_ARGUMENT,
+    "bad-job": grpc.StatusCode.INVALID_ARGUMENT,
+    "bad-option": grpc.StatusCode.INVALID_ARGUMENT,
+    "model-refused": grpc.StatusCode.INVALID_ARGUMENT,
+    "not-offered": grpc.StatusCode.INVALID_ARGUMENT,
+    "model-too-large": grpc.StatusCode.OUT_OF_RANGE,
+    "server-busy": grpc.StatusCode.RESOURCE_EXHAUSTED,
+    "server-stopping": grpc.StatusCode.UNAVAILABLE,
+    "transfer-damaged": grpc.StatusCode.DATA_LOSS,
+    "transfer-stalled": grpc.StatusCode.DEADLINE_EXCEEDED,
+    "compile-timeout": grpc.StatusCode.DEADLINE_EXCEEDED,
+    "server-error": grpc.StatusCode.INTERNAL,
+}
 
 
 class Servicer:
@@ -54,7 +68,7 @@ class Servicer:
             except MemoryError:
                 await call.fail(Diagnostic("server-error", "the server is out of memory", help="lower its `workers`"))
             except OSError as error:
-                message = f"the server failed: {(error.strerror or str(error)).lower()}"
+                message = f"the server failed: {reason(error)}"
                 await call.fail(Diagnostic("server-error", message, help="check its compiler and `work_dir`"))
         except (asyncio.CancelledError, grpc.aio.InternalError):  # the second is a write to a client that left
             call.log("cancelled")
@@ -173,7 +187,7 @@ class _Call:
             for each in (first, *others) if self._can_write else ():
                 notes = [*each.notes, *([f"at {each.place}"] if str(each.place) else [])]
                 await self.send(problem=pb.Problem(code=each.code, message=each.message, help=each.help, notes=notes))
-        status = STATUSES.get(first.code, grpc.StatusCode.FAILED_PRECONDITION)
+        status = _STATUSES.get(first.code, grpc.StatusCode.FAILED_PRECONDITION)
         await self._context.abort(status, printable(first.message)[:500])
 
     async def _within(self, seconds: float, step: Awaitable[T], direction: str) -> T:

@@ -1,7 +1,5 @@
 """What a mapper makes GE's ops with."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 from itertools import zip_longest

@@ -1,7 +1,5 @@
 """Our graph as a graph of GE's ops, or every reason why it cannot be one."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Sequence
 
@@ -12,7 +10,7 @@ from caffe_parser.graph.formula import arguments
 from caffe_parser.graph.shape import show, static
 from caffe_parser.targets.air.builder import INT32, AirBuilder
 from caffe_parser.targets.air.mappers import MAPPERS
-from caffe_parser.targets.air.mappers.table import CAFFE_AXES, MOST_AXES, most_axes
+from caffe_parser.targets.air.mapping import CAFFE_AXES, MOST_AXES, most_axes
 from caffe_parser.targets.air.names import fit, op_names
 from caffe_parser.targets.air.refusals import at_most, refusal
 

@@ -1,7 +1,5 @@
 """Any compute graph as GE's messages, op for op. A tensor is described, but its values are left out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
 from typing import Any

@@ -1,7 +1,5 @@
 """The AIR file. Each op is serialized without its weights, which are then streamed into place."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO

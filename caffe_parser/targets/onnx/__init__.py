@@ -3,5 +3,3 @@
 from caffe_parser.targets.onnx.builder import OnnxBuilder
 from caffe_parser.targets.onnx.target import OnnxTarget
 from caffe_parser.targets.onnx.value import OnnxValue
-
-__all__ = ["OnnxBuilder", "OnnxTarget", "OnnxValue"]

@@ -1,7 +1,5 @@
 """What a mapper works with: the ops whose form differs between opsets, and sizes that may be dynamic."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 
@@ -28,12 +26,6 @@ class OnnxBuilder(Emitter):
     def vector(self, sizes: Sequence[Size]) -> OnnxValue:
         parts = [size if isinstance(size, OnnxValue) else self.ints([size]) for size in sizes]
         return self.concat(parts or [self.ints([])], 0)
-
-    def count(self, sizes: Sequence[Size]) -> Size:
-        total: Size = 1
-        for size in sizes:
-            total = total * size
-        return total
 
     def arithmetic(self, left: Size, right: Size, sign: str) -> Size:
         """A step of a size's formula. ONNX's Div serves as long as nothing can be negative."""
@@ -110,13 +102,13 @@ class OnnxBuilder(Emitter):
         return self.slices(x, [axis], [start], [end])
 
     def slices(
-        self, x: OnnxValue, axes: Sequence[int], starts: Sequence[Size], ends: Sequence[Size], steps: Sequence[int] = ()
+        self, x: OnnxValue, axes: Sequence[int], begins: Sequence[Size], ends: Sequence[Size], steps: Sequence[int] = ()
     ) -> OnnxValue:
         strides = [self.ints(steps)] if set(steps) - {1} else []
-        if self.opset < 10 and not strides and all(isinstance(bound, int) for bound in (*starts, *ends)):
-            return self.node("Slice", x, axes=axes, starts=starts, ends=ends)
+        if self.opset < 10 and not strides and all(isinstance(bound, int) for bound in (*begins, *ends)):
+            return self.node("Slice", x, axes=axes, starts=begins, ends=ends)
         self.need(10)
-        return self.node("Slice", x, self.vector(starts), self.vector(ends), self.ints(axes), *strides)
+        return self.node("Slice", x, self.vector(begins), self.vector(ends), self.ints(axes), *strides)
 
     def split(self, x: OnnxValue, axis: int, sizes: Sequence[int]) -> list[OnnxValue]:
         if self.opset < 13:

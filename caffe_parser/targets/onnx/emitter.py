@@ -1,7 +1,5 @@
 """The list of ONNX nodes being made. Arithmetic on constants is done here, and emits nothing."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -42,7 +40,7 @@ class OpsetTooLow(Exception):
     pass
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class OnnxNode:
     op_type: str
     scope: str  # the name of the op that it comes from
@@ -88,12 +86,7 @@ class Emitter:
         return self.nodes(op_type, values, [_RESULT_TYPES.get(op_type, dtype)], **attributes)[0]
 
     def nodes(
-        self,
-        op_type: str,
-        inputs: Sequence[OnnxValue | None],
-        dtypes: Sequence[np.dtype[Any]],
-        /,
-        **attributes: Any,
+        self, op_type: str, inputs: Sequence[OnnxValue | None], dtypes: Sequence[np.dtype[Any]], /, **attributes: Any
     ) -> list[OnnxValue]:
         """A node with an output for each of `dtypes`."""
         self.need(_FIRST_OPSET.get(op_type, 0))

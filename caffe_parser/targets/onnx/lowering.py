@@ -1,7 +1,5 @@
 """Running the mappers over a compute graph, at one opset."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Lowered nodes as ONNX's messages: every name is made unique."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 

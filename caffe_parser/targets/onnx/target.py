@@ -1,7 +1,5 @@
 """A reader of ONNX: the forms that it needs in place of the plain ones, and the ops that it lacks."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property

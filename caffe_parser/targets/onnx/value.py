@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,19 @@ if TYPE_CHECKING:
     from caffe_parser.targets.onnx.emitter import Emitter, OnnxNode
 
 LOWEST = float(np.finfo(FLOAT).min)
+
+
+def _operator(
+    op_type: str, neutral: int | None = None, is_reflected: bool = False
+) -> Callable[[OnnxValue, Operand], OnnxValue]:
+    """A method that emits this op, unless the other operand is the `neutral` number."""
+
+    def method(self: OnnxValue, other: Operand) -> OnnxValue:
+        if not isinstance(other, OnnxValue) and other == neutral:
+            return self
+        return self.g.node(op_type, other, self) if is_reflected else self.g.node(op_type, self, other)
+
+    return method
 
 
 @dataclass(eq=False)
@@ -37,35 +51,11 @@ class OnnxValue:
     def rank(self) -> int:
         return len(self.shape)
 
-    def __add__(self, other: Operand) -> OnnxValue:
-        return self if _is(other, 0) else self.g.node("Add", self, other)
-
-    def __sub__(self, other: Operand) -> OnnxValue:
-        return self if _is(other, 0) else self.g.node("Sub", self, other)
-
-    def __rsub__(self, other: float) -> OnnxValue:
-        return self.g.node("Sub", other, self)
-
-    def __mul__(self, other: Operand) -> OnnxValue:
-        return self if _is(other, 1) else self.g.node("Mul", self, other)
-
-    def __truediv__(self, other: Operand) -> OnnxValue:
-        return self if _is(other, 1) else self.g.node("Div", self, other)
-
-    def __rtruediv__(self, other: float) -> OnnxValue:
-        return self.g.node("Div", other, self)
-
-    def __gt__(self, other: Operand) -> OnnxValue:
-        return self.g.node("Greater", self, other)
-
-    def __lt__(self, other: Operand) -> OnnxValue:
-        return self.g.node("Less", self, other)
-
-    def __and__(self, other: OnnxValue) -> OnnxValue:
-        return self.g.node("And", self, other)
-
-    def __or__(self, other: OnnxValue) -> OnnxValue:
-        return self.g.node("Or", self, other)
+    __add__ = __radd__ = _operator("Add", neutral=0)
+    __mul__ = __rmul__ = _operator("Mul", neutral=1)
+    __sub__, __rsub__ = _operator("Sub", neutral=0), _operator("Sub", is_reflected=True)
+    __truediv__, __rtruediv__ = _operator("Div", neutral=1), _operator("Div", is_reflected=True)
+    __gt__, __lt__, __and__, __or__ = _operator("Greater"), _operator("Less"), _operator("And"), _operator("Or")
 
     def __invert__(self) -> OnnxValue:
         return self.g.node("Not", self)
@@ -77,12 +67,6 @@ class OnnxValue:
     def __rfloordiv__(self, other: float) -> OnnxValue:
         return self.g.const(other, self.dtype) // self
 
-    __radd__, __rmul__ = __add__, __mul__
-
 
 Operand = OnnxValue | float
 Size = OnnxValue | int  # a number, or an int64 tensor of one element
-
-
-def _is(operand: Operand, number: int) -> bool:
-    return not isinstance(operand, OnnxValue) and operand == number

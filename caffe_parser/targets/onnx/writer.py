@@ -1,13 +1,11 @@
 """The ONNX file. The model is serialized without its weights, which are then streamed into place."""
 
-from __future__ import annotations
-
 import io
 
 import onnx
 
 from caffe_parser import wire
-from caffe_parser.diagnostics import ConversionError, Diagnostic
+from caffe_parser.diagnostics import failure
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
 from caffe_parser.output import Output
@@ -41,7 +39,7 @@ class OnnxFile:
         pieces, _ = self._pieces()
         if size_of(pieces) > wire.MESSAGE_LIMIT:
             help = "use `save`, which writes the weights as external data"
-            raise ConversionError(Diagnostic("too-large", "a ModelProto cannot hold more than 2 GB", help=help))
+            raise failure("too-large", "a ModelProto cannot hold more than 2 GB", help)
         buffer = io.BytesIO()
         write_pieces([(buffer, pieces)])
         return onnx.ModelProto.FromString(buffer.getvalue())
@@ -56,11 +54,7 @@ class OnnxFile:
             if data_file and tensor.nbytes >= _ALIGNMENT:
                 data += [bytes(gap := -offset % _ALIGNMENT), tensor]
                 message.data_location = message.EXTERNAL
-                for key, value in (
-                    ("location", data_file),
-                    ("offset", offset + gap),
-                    ("length", tensor.nbytes),
-                ):
+                for key, value in (("location", data_file), ("offset", offset + gap), ("length", tensor.nbytes)):
                     message.external_data.add(key=key, value=str(value))
                 offset += gap + tensor.nbytes
             else:

@@ -3,20 +3,17 @@
 from importlib import import_module
 from pathlib import Path
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic, did_you_mean, file_error
+from caffe_parser.diagnostics import ConversionError, Diagnostic, did_you_mean, failure, file_error
+from caffe_parser.packages import modules_of
 from caffe_parser.targets.formats import FORMATS, ONNX
 from caffe_parser.targets.target import Target
 
 
-def target_names() -> list[str]:
-    return sorted(file.stem for file in Path(__file__).parent.glob("[!_]*.py"))
-
-
 def target_named(name: str) -> Target:
     """With no name, the default target."""
-    if name and name not in (names := target_names()):
+    if name and name not in (names := [file.stem for file in modules_of(__name__)]):
         help = f"{did_you_mean(name, names)}The targets are {', '.join(names)}"
-        raise ConversionError(Diagnostic("bad-option", f"--target: there is no target `{name}`", help=help))
+        raise failure("bad-option", f"--target: there is no target `{name}`", help)
     target: Target = import_module(f"{__name__}.{name or ONNX.name}").target
     return target
 

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from caffe_parser._generated import compile_service_pb2 as pb
-from caffe_parser.diagnostics import Diagnostic
-from caffe_parser.service.protocol.failures import failure
+from caffe_parser.diagnostics import Diagnostic, failure
 from caffe_parser.service.server.compilers import Compiler
 from caffe_parser.service.server.compilers.atc_log import read_problems
 from caffe_parser.service.server.settings import Settings

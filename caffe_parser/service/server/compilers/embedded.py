@@ -6,9 +6,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from caffe_parser._generated import compile_service_pb2 as pb
-from caffe_parser.diagnostics import Diagnostic
+from caffe_parser.diagnostics import Diagnostic, failure
 from caffe_parser.options import OPSETS
-from caffe_parser.service.protocol.failures import failure
 from caffe_parser.service.server.compilers import Compiler
 from caffe_parser.service.server.settings import Settings
 

@@ -1,20 +1,6 @@
 """Our ops in GE's, a file per family. An op with no mapper is refused."""
 
-from caffe_parser.targets.air.mappers import (  # noqa: F401 - importing registers them
-    activation,
-    arithmetic,
-    convolution,
-    dense,
-    detection,
-    indices,
-    layout,
-    normalization,
-    pooling,
-    primitives,
-    resize,
-    sequence,
-    unchanged,
-)
-from caffe_parser.targets.air.mappers.table import MAPPERS
+from caffe_parser.packages import import_all
+from caffe_parser.targets.air.mapping import MAPPERS
 
-__all__ = ["MAPPERS"]
+import_all(__name__)

@@ -1,8 +1,7 @@
 """Activations that GE's Caffe ops lack, composed from those that they have."""
 
 from caffe_parser.graph import Edge
-from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.mappers.table import maps, maps_any_rank
+from caffe_parser.targets.air.mapping import AirBuilder, maps, maps_any_rank
 
 
 @maps_any_rank("Clip")

@@ -4,11 +4,8 @@ from typing import Any
 
 from caffe_parser.graph import FLOAT, Edge, Floats
 from caffe_parser.graph.shape import replaced
-from caffe_parser.targets.air.builder import INT32, AirBuilder
 from caffe_parser.targets.air.mappers.indices import index_range
-from caffe_parser.targets.air.mappers.table import maps
-from caffe_parser.targets.air.messages import TypeCode
-from caffe_parser.targets.air.refusals import at_most
+from caffe_parser.targets.air.mapping import INT32, AirBuilder, TypeCode, at_most, maps
 
 _OPERANDS = 32  # of one Eltwise
 

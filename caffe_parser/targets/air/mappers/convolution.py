@@ -1,24 +1,14 @@
 """Convolutions. GE's are 2-D, so one of fewer axes gains axes of size 1."""
 
 from caffe_parser.graph import Edge, Ints
-from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.mappers.table import maps
-from caffe_parser.targets.air.refusals import at_most, known
+from caffe_parser.targets.air.mapping import AirBuilder, at_most, known, maps
 
 _STRIDE, _EXTENT = 63, 255
 
 
 @maps("Conv2D", "ConvND", "Deconvolution", "DeconvolutionND")
 def convolution(
-    g: AirBuilder,
-    x: Edge,
-    filter: Edge,
-    bias: Edge | None,
-    *,
-    strides: Ints,
-    pads: Ints,
-    dilations: Ints,
-    groups: int,
+    g: AirBuilder, x: Edge, filter: Edge, bias: Edge | None, *, strides: Ints, pads: Ints, dilations: Ints, groups: int
 ) -> Edge:
     count, is_up = x.rank - 2, g.source.type.startswith("Deconvolution")
     strides, dilations = ((*values[len(values) - count :], 1, 1)[:2] for values in (strides, dilations))

@@ -2,8 +2,7 @@
 
 from caffe_parser.graph import Edge
 from caffe_parser.graph.shape import product
-from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.mappers.table import maps
+from caffe_parser.targets.air.mapping import AirBuilder, maps
 
 
 @maps("FullyConnection")

@@ -8,9 +8,7 @@ import numpy as np
 from caffe_parser import limits
 from caffe_parser.graph import Edge, TensorDesc
 from caffe_parser.ops.detection import BoxCode
-from caffe_parser.targets.air.builder import INT32, AirBuilder, Size
-from caffe_parser.targets.air.mappers.table import maps
-from caffe_parser.targets.air.refusals import at_most, known, refusal
+from caffe_parser.targets.air.mapping import INT32, AirBuilder, Size, at_most, known, maps, refusal
 
 _CLASSES, _CANDIDATES, _DETECTIONS = 1024, 6000, 1024
 _ROW_BLOCK = 128  # the output's rows come in multiples of this

@@ -1,9 +1,7 @@
 """Indices, which Caffe keeps as floats and GE as integers."""
 
 from caffe_parser.graph import Dim, Edge
-from caffe_parser.targets.air.builder import INT32, AirBuilder
-from caffe_parser.targets.air.mappers.table import maps_any_rank
-from caffe_parser.targets.air.refusals import at_most, known
+from caffe_parser.targets.air.mapping import INT32, AirBuilder, at_most, known, maps_any_rank
 
 _LARGEST_INDEX = 2048  # GE's Cast may work in float16, which skips whole numbers above this
 

@@ -1,8 +1,7 @@
 """Ops that move values, where GE's differ from ours."""
 
 from caffe_parser.graph import Edge, Ints
-from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.mappers.table import maps, maps_any_rank
+from caffe_parser.targets.air.mapping import AirBuilder, maps, maps_any_rank
 
 
 @maps_any_rank("Reshape")

@@ -5,10 +5,8 @@ from typing import Any
 from caffe_parser.graph import Edge, Tensor
 from caffe_parser.ops.arithmetic import Combine
 from caffe_parser.ops.pooling import Pool
-from caffe_parser.targets.air.builder import AirBuilder
 from caffe_parser.targets.air.mappers.pooling import pool
-from caffe_parser.targets.air.mappers.table import maps
-from caffe_parser.targets.air.refusals import at_most, known
+from caffe_parser.targets.air.mapping import AirBuilder, at_most, known, maps
 
 _DEPTH_RADIUS = 48
 

@@ -4,9 +4,7 @@ from typing import Any, NamedTuple
 
 from caffe_parser.graph import Dim, Edge, Ints, Shape
 from caffe_parser.ops.pooling import Rounding
-from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.mappers.table import maps
-from caffe_parser.targets.air.refusals import at_most, known, refusal
+from caffe_parser.targets.air.mapping import AirBuilder, at_most, known, maps, refusal
 
 _AREA, _STRIDE = 255, 63
 

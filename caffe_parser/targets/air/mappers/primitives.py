@@ -6,11 +6,8 @@ import numpy as np
 
 from caffe_parser.graph import Edge, Ints, Tensor, Trait
 from caffe_parser.graph.shape import END
-from caffe_parser.targets.air.builder import INT32, AirBuilder, Size, held
 from caffe_parser.targets.air.mappers.indices import index_range
-from caffe_parser.targets.air.mappers.table import MAPPERS, maps_any_rank
-from caffe_parser.targets.air.messages import TypeCode
-from caffe_parser.targets.air.refusals import at_most
+from caffe_parser.targets.air.mapping import MAPPERS, AirBuilder, Size, TypeCode, at_most, held, maps_any_rank
 
 
 @MAPPERS.maps("Const")  # too many axes are its reader's fault
@@ -45,26 +42,11 @@ def reduction(g: AirBuilder, x: Edge, *, axes: Ints, keep_dims: bool) -> Edge:
     return g.result(g.source.type, x, g.ints(axes), keep_dims=keep_dims)
 
 
-@maps_any_rank("ArgMaxV2")
-def first_largest(g: AirBuilder, x: Edge, *, axis: int) -> Edge:
-    return g.result("ArgMaxV2", x, g.ints(axis), dtype=TypeCode.INT32)
-
-
-@maps_any_rank("Cumsum")
-def running_sum(g: AirBuilder, x: Edge, *, axis: int) -> Edge:
-    return g.result("Cumsum", x, g.ints(axis))
-
-
 @maps_any_rank("ReshapeTo")
 def reshape_to(g: AirBuilder, x: Edge, *, shape: Sequence[Size]) -> Edge:
     if sum(not isinstance(dim, int) for dim in g.shape) <= 1:
         return g.reshape(x, g.shape)
     return g.op("Reshape", x, g.vector(shape), out=g.shape)
-
-
-@maps_any_rank("BroadcastTo")
-def broadcast_to(g: AirBuilder, x: Edge, *, shape: Sequence[Size]) -> Edge:
-    return g.op("BroadcastTo", x, g.vector(shape), out=g.shape)
 
 
 @maps_any_rank("StridedSlice")
@@ -84,11 +66,8 @@ def pad(g: AirBuilder, x: Edge, *, begins: Sequence[Size], ends: Sequence[Size],
     return g.result("PadV3", x, widths, filling, mode=mode, paddings_contiguous=True)
 
 
-@maps_any_rank("Sizes")
-def sizes(g: AirBuilder, *, sizes: Sequence[Size]) -> Edge:
-    return g.vector(sizes)
-
-
-@maps_any_rank("Range")
-def arange(g: AirBuilder, *, count: Sequence[Size]) -> Edge:
-    return g.op("Range", g.ints(0), g.reshape(g.vector(count), ()), g.ints(1), out=g.shape, out_type=INT32)
+maps_any_rank("ArgMaxV2")(lambda g, x, axis: g.result("ArgMaxV2", x, g.ints(axis), dtype=TypeCode.INT32))
+maps_any_rank("Cumsum")(lambda g, x, axis: g.result("Cumsum", x, g.ints(axis)))
+maps_any_rank("BroadcastTo")(lambda g, x, shape: g.op("BroadcastTo", x, g.vector(shape), out=g.shape))
+maps_any_rank("Sizes")(lambda g, sizes: g.vector(sizes))
+maps_any_rank("Range")(lambda g, count: g.result("Range", g.ints(0), g.reshape(g.vector(count), ()), g.ints(1)))

@@ -3,9 +3,7 @@
 from typing import Any
 
 from caffe_parser.graph import Edge, Ints
-from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.mappers.table import maps
-from caffe_parser.targets.air.refusals import known
+from caffe_parser.targets.air.mapping import AirBuilder, known, maps
 
 
 @maps("Interp")

@@ -1,9 +1,7 @@
 """Recurrent ops. RNN is left to be unrolled, since GE finds its inputs now by name and now by position."""
 
 from caffe_parser.graph import Edge, Tensor, TensorDesc
-from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.mappers.table import maps
-from caffe_parser.targets.air.refusals import known
+from caffe_parser.targets.air.mapping import AirBuilder, known, maps
 
 
 @maps("LSTM")

@@ -3,8 +3,7 @@
 from typing import Any
 
 from caffe_parser.graph import Edge, TensorDesc
-from caffe_parser.targets.air.builder import AirBuilder
-from caffe_parser.targets.air.mappers.table import maps, maps_any_rank
+from caffe_parser.targets.air.mapping import AirBuilder, maps, maps_any_rank
 
 
 @maps("BNLL", "Elu", "LeakyRelu", "Mish", "PRelu", "Threshold", "Power", "MVN", "SoftmaxV2", "Upsample")

@@ -1,8 +1,6 @@
 """Functions of one element at a time."""
 
-from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.mappers.table import maps, maps_to
-from caffe_parser.targets.onnx.value import OnnxValue
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps, maps_to
 
 maps_to("BNLL", "Softplus")
 maps_to("Elu", "Elu")

@@ -5,9 +5,7 @@ from typing import Any
 
 from caffe_parser.graph import Node, Tensor
 from caffe_parser.graph.shape import static
-from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.mappers.table import maps
-from caffe_parser.targets.onnx.value import OnnxValue
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
 
 _EPSILON = 2.0**-10  # with a variance of 1 less this, both exact in float16, a normalization divides by 1
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.value import OnnxValue, Operand, Size
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, Operand, Size
 
 _FLOAT16_STEPS, _FLOAT32_STEPS = 16 * 1024, 128 * 1024  # from 1 to each type's largest number, in float16's steps
 

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from caffe_parser.graph import Ints
-from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.mappers.table import maps
-from caffe_parser.targets.onnx.value import OnnxValue
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
 
 
 def _window(kernel: Sequence[object], strides: Ints, pads: Ints, dilations: Ints) -> dict[str, Any]:

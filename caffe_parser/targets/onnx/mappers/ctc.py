@@ -1,9 +1,7 @@
 """CTC decoding, without a loop and with static shapes."""
 
 from caffe_parser.graph import INT
-from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.mappers.table import maps
-from caffe_parser.targets.onnx.value import OnnxValue
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
 
 
 def _so_far(g: OnnxBuilder, truths: OnnxValue) -> OnnxValue:

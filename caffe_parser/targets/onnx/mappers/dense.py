@@ -1,21 +1,12 @@
 """Matrix products."""
 
 from caffe_parser.graph import Tensor
-from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.mappers.table import maps
-from caffe_parser.targets.onnx.value import OnnxValue
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
 
 
 @maps("FullyConnection")
 def fully_connection(
-    g: OnnxBuilder,
-    x: OnnxValue,
-    w: OnnxValue,
-    b: OnnxValue | None,
-    *,
-    num_output: int,
-    transpose: bool,
-    axis: int,
+    g: OnnxBuilder, x: OnnxValue, w: OnnxValue, b: OnnxValue | None, *, num_output: int, transpose: bool, axis: int
 ) -> OnnxValue:
     if b is None and g.opset < 11:
         b = g.const(Tensor.full((num_output,), 0).astype(x.dtype))

@@ -1,5 +1,6 @@
 """Single-shot detectors, in standard ops and without a loop."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,10 +10,8 @@ from caffe_parser import limits
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph import Floats
 from caffe_parser.ops.detection import BoxCode
-from caffe_parser.targets.onnx.builder import OnnxBuilder
 from caffe_parser.targets.onnx.mappers.boxes import cells, halves, pair, survivors
-from caffe_parser.targets.onnx.mappers.table import maps
-from caffe_parser.targets.onnx.value import LOWEST, OnnxValue, Size
+from caffe_parser.targets.onnx.mapping import LOWEST, OnnxBuilder, OnnxValue, Size, maps
 
 
 @maps("PriorBoxes")
@@ -102,7 +101,7 @@ def detection_output(
         is_background = g.slice(g.reshape(arm_conf, [0, -1, 2]), 2, 1, 2) < objectness_score
         scores = g.node("Where", is_background, g.const(np.arange(num_classes) == 0), scores)
     scores = g.gather(g.transpose(scores, 0, 2, 1), g.ints(labels), 1)
-    count = g.count(g.sizes(priors)[2:]) // 4
+    count = math.prod(g.sizes(priors)[2:]) // 4
     return _detections(g, boxes, scores, g.size(loc, 0), count, labels, share_location, in_pixels, **selection)
 
 

@@ -7,9 +7,7 @@ from itertools import accumulate, pairwise
 from caffe_parser.graph import Ints
 from caffe_parser.graph.shape import END, static
 from caffe_parser.ops.layout import reshaped_span
-from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.mappers.table import maps
-from caffe_parser.targets.onnx.value import OnnxValue, Size
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, Size, maps
 
 
 def _view(g: OnnxBuilder, x: OnnxValue, sources: Sequence[int | None]) -> OnnxValue:
@@ -86,8 +84,7 @@ def reorg(g: OnnxBuilder, x: OnnxValue, *, stride: int, reverse: bool) -> OnnxVa
     _, channels, height, width = g.sizes(x)
     planes = g.reshape(x, [0, channels // stride**2, height * stride, width * stride])
     return g.reshape(
-        g.node("SpaceToDepth", planes, blocksize=stride),
-        [0, channels * stride**2, height // stride, width // stride],
+        g.node("SpaceToDepth", planes, blocksize=stride), [0, channels * stride**2, height // stride, width // stride]
     )
 
 

@@ -2,10 +2,8 @@
 
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph import Ints, Tensor
-from caffe_parser.targets.onnx.builder import OnnxBuilder
 from caffe_parser.targets.onnx.mappers.pooling import padded_average
-from caffe_parser.targets.onnx.mappers.table import maps
-from caffe_parser.targets.onnx.value import OnnxValue
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
 
 
 @maps("BNInference")
@@ -32,14 +30,7 @@ def bn_inference(
 
 @maps("LRN")
 def lrn(
-    g: OnnxBuilder,
-    x: OnnxValue,
-    *,
-    depth_radius: int,
-    bias: float,
-    alpha: float,
-    beta: float,
-    norm_region: str,
+    g: OnnxBuilder, x: OnnxValue, *, depth_radius: int, bias: float, alpha: float, beta: float, norm_region: str
 ) -> OnnxValue:
     size, across = 2 * depth_radius + 1, norm_region == "ACROSS_CHANNELS"
     if across and alpha > 0 and beta > 0:  # ONNX Runtime takes no others

@@ -7,9 +7,7 @@ from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph import INT, Dim, Ints, Tensor
 from caffe_parser.graph.shape import fixed, static
 from caffe_parser.ops.pooling import Pool, Rounding
-from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.mappers.table import maps
-from caffe_parser.targets.onnx.value import LOWEST, OnnxValue
+from caffe_parser.targets.onnx.mapping import LOWEST, OnnxBuilder, OnnxValue, maps
 
 
 def _end_pads(g: OnnxBuilder, x: OnnxValue, window: Ints, stride: Ints, pad: Ints, ceil_mode: Rounding) -> list[int]:

@@ -1,40 +1,18 @@
 """The ops behind NumPy's functions."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from caffe_parser.graph import INT, Ints
-from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.mappers.table import maps, maps_to
-from caffe_parser.targets.onnx.value import OnnxValue, Size
+from caffe_parser.graph import INT
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps, maps_to
 
-_RENAMED = {
-    "BatchMatMul": "MatMul",
-    "LogicalAnd": "And",
-    "LogicalNot": "Not",
-    "LogicalOr": "Or",
-    "RealDiv": "Div",
-    "Rint": "Round",
-    "SelectV2": "Where",
-}
-for _name in (
-    "Abs",
-    "Add",
-    "Ceil",
-    "Cos",
-    "Floor",
-    "Mul",
-    "Neg",
-    "Pow",
-    "Sign",
-    "Sin",
-    "Sqrt",
-    "Sub",
-    "Tanh",
-    *_RENAMED,
-):
-    maps_to(_name, _RENAMED.get(_name, _name))
+for _name in ("Abs", "Add", "Ceil", "Cos", "Floor", "Mul", "Neg", "Pow", "Sign", "Sin", "Sqrt", "Sub", "Tanh"):
+    maps_to(_name, _name)
+for _name in ("And", "Not", "Or"):
+    maps_to(f"Logical{_name}", _name)
+maps_to("BatchMatMul", "MatMul")
+maps_to("RealDiv", "Div")
+maps_to("Rint", "Round")
+maps_to("SelectV2", "Where")
 
 
 def _reduction(op_type: str) -> None:
@@ -77,10 +55,4 @@ maps("BroadcastTo")(lambda g, x, shape: g.node("Expand", x, g.vector(shape)))
 maps("Sizes")(lambda g, sizes: g.vector(sizes))
 maps("Range")(lambda g, count: g.arange(*count))
 maps("Pad")(lambda g, x, begins, ends, value, mode: g.pad(x, begins, ends, value, mode=mode))
-
-
-@maps("StridedSlice")
-def strided_slice(
-    g: OnnxBuilder, x: OnnxValue, *, axes: Ints, begins: Sequence[Size], ends: Sequence[Size], steps: Ints
-) -> OnnxValue:
-    return g.slices(x, axes, begins, ends, steps)
+maps("StridedSlice")(OnnxBuilder.slices)

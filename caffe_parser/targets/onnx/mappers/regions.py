@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 
 from caffe_parser.graph import INT, Floats
-from caffe_parser.targets.onnx.builder import OnnxBuilder
 from caffe_parser.targets.onnx.mappers.boxes import cells, halves, survivors
-from caffe_parser.targets.onnx.mappers.table import maps
-from caffe_parser.targets.onnx.value import LOWEST, OnnxValue, Size
+from caffe_parser.targets.onnx.mapping import LOWEST, OnnxBuilder, OnnxValue, Size, maps
 
 
 @maps("RegionProposal", since=10)
@@ -64,14 +62,7 @@ def _columns(g: OnnxBuilder, rois: OnnxValue) -> list[OnnxValue]:
 
 @maps("ROIPooling")
 def roi_pooling(
-    g: OnnxBuilder,
-    x: OnnxValue,
-    rois: OnnxValue,
-    *,
-    pooled_h: int,
-    pooled_w: int,
-    spatial_scale_h: float,
-    **_: Any,
+    g: OnnxBuilder, x: OnnxValue, rois: OnnxValue, *, pooled_h: int, pooled_w: int, spatial_scale_h: float, **_: Any
 ) -> OnnxValue:
     return g.node("MaxRoiPool", x, _table(g, rois), pooled_shape=[pooled_h, pooled_w], spatial_scale=spatial_scale_h)
 

@@ -1,9 +1,7 @@
 """Resampling."""
 
 from caffe_parser.graph import Ints
-from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.mappers.table import maps
-from caffe_parser.targets.onnx.value import OnnxValue
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
 
 
 def _resize(g: OnnxBuilder, x: OnnxValue, scales: OnnxValue | None, sizes: OnnxValue | None, **how: str) -> OnnxValue:
@@ -20,14 +18,8 @@ def interp(
     if any(crop):
         x = g.slices(x, [2, 3], [crop[0]] * 2, [full - crop[1] for full in sizes])
     target = g.sizes(like)[2:] if like else size or [(extent - 1) // shrink * zoom + 1 for extent in kept]
-    return _resize(
-        g,
-        x,
-        None,
-        g.vector([batch, channels, *target]),
-        mode="linear",
-        coordinate_transformation_mode="align_corners",
-    )
+    how = {"mode": "linear", "coordinate_transformation_mode": "align_corners"}
+    return _resize(g, x, None, g.vector([batch, channels, *target]), **how)
 
 
 @maps("Upsample")
@@ -39,13 +31,6 @@ def upsample(g: OnnxBuilder, x: OnnxValue, *, scale: float, stride_h: int, strid
     elif g.opset < 11:
         y = g.node("Upsample" if g.opset == 9 else "Resize", x, g.const(scales), mode="nearest")
     else:
-        y = _resize(
-            g,
-            x,
-            g.const(scales),
-            None,
-            mode="nearest",
-            coordinate_transformation_mode="asymmetric",
-            nearest_mode="floor",
-        )
+        how = {"mode": "nearest", "coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
+        y = _resize(g, x, g.const(scales), None, **how)
     return y * scale

@@ -1,9 +1,7 @@
 """Recurrent layers."""
 
 from caffe_parser.graph import INT, Node, Tensor
-from caffe_parser.targets.onnx.builder import OnnxBuilder
-from caffe_parser.targets.onnx.mappers.table import maps
-from caffe_parser.targets.onnx.value import OnnxValue
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
 
 
 def _is_plain(node: Node) -> bool:

@@ -1,12 +1,12 @@
 """YOLO's detections, in standard ops and without a loop."""
 
+import math
+
 import numpy as np
 
 from caffe_parser.graph import Array, Floats
-from caffe_parser.targets.onnx.builder import OnnxBuilder
 from caffe_parser.targets.onnx.mappers.boxes import cells, pair, survivors
-from caffe_parser.targets.onnx.mappers.table import maps
-from caffe_parser.targets.onnx.value import OnnxValue
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
 
 
 def _decoded(g: OnnxBuilder, x: OnnxValue, anchors: Array, num_classes: int, softmax: bool) -> OnnxValue:
@@ -38,7 +38,7 @@ def yolo_detection_output(
 ) -> OnnxValue:
     sizes = np.reshape(anchors, (N, -1, 2))
     rows = g.concat([_decoded(g, part, own, num_classes, softmax) for part, own in zip(x, sizes, strict=True)], 0)
-    count = sum(g.count(g.sizes(part)[2:]) for part in x) * sizes.shape[1]
+    count = sum(math.prod(g.sizes(part)[2:]) for part in x) * sizes.shape[1]
     scores, order = g.top_k(g.reshape(g.slice(rows, 1, 1, 2), [1, -1]), count, 1)
     ranked = g.gather(rows, order)
     _, kept = survivors(g, g.slice(ranked, 2, 2, 6), scores > confidence_threshold, count, count, iou_threshold)

@@ -1,6 +1,8 @@
-"""The plain form of each op."""
+"""All that a file of mappers needs: the builder, its values, and the table of each op's plain form."""
 
 from caffe_parser.targets.mappers import Mappers
+from caffe_parser.targets.onnx.builder import OnnxBuilder
+from caffe_parser.targets.onnx.value import LOWEST, OnnxValue, Operand, Size
 
 MAPPERS = Mappers()
 

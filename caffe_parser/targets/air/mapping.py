@@ -1,8 +1,11 @@
-"""The mappers from our ops to GE's. Each returns edges with Caffe's shapes and numbers."""
+"""All that a file of mappers needs, and their table. Each mapper returns edges with Caffe's shapes and numbers."""
 
 from functools import partial
 
 from caffe_parser.graph import Node
+from caffe_parser.targets.air.builder import INT32, AirBuilder, Size, held
+from caffe_parser.targets.air.messages import TypeCode
+from caffe_parser.targets.air.refusals import at_most, known, refusal
 from caffe_parser.targets.mappers import Mappers
 
 CAFFE_AXES, MOST_AXES = 4, 8  # in the ops that GE has for Caffe, and in its general ones
