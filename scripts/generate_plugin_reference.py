@@ -44,7 +44,8 @@ TEXT = """\
 A value has Python's arithmetic and comparison operators, `@`, and `&`, `|`, `^` and `~` on truth values. It takes
 slices, numbers, `None` and `...` as indices, or one list or value of indices. It is never changed in place. Its
 numbers are float32, int64 or bool, and a top becomes float32. Whole numbers go through float32 in `**`, `np.pad`,
-`np.sign` and `np.argmax`, which is exact up to 2^24. A slice may not be empty.
+`np.sign` and `np.argmax`, which is exact up to 2^24. On floats, `a // b` is `np.floor(a / b)`. A slice may not be
+empty.
 
 Its attributes are {attributes}.
 

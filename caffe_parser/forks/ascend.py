@@ -6,7 +6,6 @@ from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, pair, unsuppor
 
 fork = Fork("ascend", "Ascend", "Ascend/metadef")
 
-
 _CUTS = {"pre_nms_topn": 3000, "post_nms_topn": 304}
 
 

@@ -13,7 +13,6 @@ from caffe_parser.graph.shape import axis_of, mismatch, product
 
 fork = Fork("caffe_ocr", "caffe_ocr", "senlinuc/caffe_ocr")
 
-
 _PATH = "denseblock_param"
 _KINDS = 5  # of blob in a stage of a DenseBlock: filter, gain, offset, mean, variance
 _BLOCK_FIELDS = {

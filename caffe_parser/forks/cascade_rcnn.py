@@ -6,7 +6,6 @@ from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, un
 
 fork = Fork("cascade-rcnn", "Cascade R-CNN", "zhaoweicai/cascade-rcnn")
 
-
 _REGION_FIELDS = {"roi_pooling_param": {**CELL_FIELDS, "pad_ratio": 0.0}}
 
 

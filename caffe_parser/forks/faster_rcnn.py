@@ -12,7 +12,6 @@ from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, po
 
 fork = Fork("faster-rcnn", "Faster R-CNN", "rbgirshick/py-faster-rcnn")
 
-
 RATIOS, SCALES = (0.5, 1.0, 2.0), (8.0, 16.0, 32.0)
 CELL_FIELDS = {"pooled_h": 0, "pooled_w": 0, "spatial_scale": 1.0}
 _CUTS = {"pre_nms_topn": 6000, "post_nms_topn": 300, "nms_thresh": 0.7, "min_size": 16.0}

@@ -10,7 +10,6 @@ from caffe_parser.graph.shape import fixed, with_rank
 
 fork = Fork("mobilenet-yolo", "MobileNet-YOLO", "eric612/MobileNet-YOLO")
 
-
 _V2, _V3 = "yolo_detection_output_param", "yolov3_detection_output_param"
 _FIELDS = {"num_classes": 0, "biases": [float], "confidence_threshold": 0.01, "nms_threshold": 0.45}
 _V2_FIELDS = {**_FIELDS, "num_box": 5, "side": IGNORED, "coords": IGNORED, "label_map_file": IGNORED}

@@ -6,7 +6,6 @@ from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, LayerError, Messa
 
 fork = Fork("pspnet", "PSPNet", "hszhao/PSPNet")
 
-
 BN_FIELDS = {
     "bn_param": {"slope_filler": FILLER, "bias_filler": FILLER, "eps": 1e-5, "momentum": IGNORED, "frozen": IGNORED}
 }

@@ -8,7 +8,6 @@ from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, positive
 
 fork = Fork("pvanet", "PVANet", "sanghoon/caffe")
 
-
 ANCHOR_FIELDS = {"feat_stride": 16.0, "base_size": 16.0, "min_size": 16.0, "ratio": [float], "scale": [float]}
 
 

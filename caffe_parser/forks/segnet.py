@@ -8,7 +8,6 @@ from caffe_parser.graph import Value
 
 fork = Fork("segnet", "SegNet, ENet", "alexgkendall/caffe-segnet")
 
-
 _SIZES = {"scale": 2, "scale_h": 0, "scale_w": 0, "upsample_h": 0, "upsample_w": 0}
 
 

@@ -11,7 +11,6 @@ from caffe_parser.graph import Value
 
 fork = Fork("ssd", "SSD", "weiliu89/caffe")
 
-
 _PRIORS, _OUTPUT = "prior_box_param", "detection_output_param"
 
 _CODE_TYPE = choice(CORNER=1, CENTER_SIZE=2, CORNER_SIZE=3)

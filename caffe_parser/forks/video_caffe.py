@@ -8,7 +8,6 @@ from caffe_parser.graph.shape import at_least, fixed
 
 fork = Fork("video-caffe", "video-caffe", "chuckcho/video-caffe")
 
-
 _CONVOLUTION, _POOLING = "convolution_param", "pooling_param"
 _FIELDS = dict.fromkeys(("kernel_shape", "stride_shape", "pad_shape"), SHAPE)
 

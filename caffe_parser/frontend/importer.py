@@ -118,7 +118,7 @@ def _unknown_names(options: Options, layers: list[Layer], wiring: Wiring, net: P
     inputs, names = wiring.sources(), {layer.written_name for layer in layers}
     for name in options.input_shape:
         if name not in inputs:
-            message, help = (f"--input-shape: `{name}` is no input of the net", f"its inputs are {quoted(inputs)}")
+            message, help = f"--input-shape: `{name}` is no input of the net", f"its inputs are {quoted(inputs)}"
             yield Diagnostic("unknown-blob", message, Place(str(net)), help)
     for name in options.layer_weights:
         if name not in names:

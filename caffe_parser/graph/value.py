@@ -23,7 +23,7 @@ _LISTED = "docs/plugin-reference.md lists what a value can do"
 
 
 def _method(function: Any) -> Callable[..., Any]:
-    return lambda self, *arguments, **options: function(self, *arguments, **options)
+    return lambda self, *arguments, **options: _call(function, (self, *arguments), options)
 
 
 def _packed(arguments: tuple[Any, ...]) -> Any:

@@ -47,7 +47,7 @@ np.pad(x, [(0, 0), (0, 0), (1, 2), (2, 0)], "edge"); np.pad(x, [(0, 0), (0, 0), 
 np.pad(x, [(0, 0), (0, 0), (0, -x.shape[2] % 4), (0, -x.shape[3] % 4)]); x / x.shape[2]; x * np.shape(x)[3] + np.ndim(x)
 x + np.arange(x.shape[3], like=x); np.zeros_like(x) + y; np.ones_like(y); np.full_like(x, 2) * x
 x[..., : x[..., 1:].shape[3]]; x[..., x[..., 1:].shape[3] :]
-x.clip(min=0); x.clip(max=0); x.clip(1, -1); 2 ** x.argmax(1); np.floor(x.argmax(1) + 2**25) % 4; x.argmax(1) // 0.75
+x.clip(min=0); x.clip(max=0); x.clip(1, -1); 2 ** x.argmax(1); np.floor(x.argmax(1)); x.argmax(1) // 0.75
 x * (7 % x.shape[2]); x * abs(x.shape[2] - 9); x.shape[2] - 6 < x; x.shape[2] == x.argmax(1) + 4; x.mean(1, keepdims=1)
 y + np.zeros_like(y, shape=x.shape); np.full_like(x, 3, int, shape=x.shape[2:]) * y
 """

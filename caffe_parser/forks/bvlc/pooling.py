@@ -50,7 +50,7 @@ def pooling(layer: Message, op: OpBuilder, rounds_down: bool = False) -> Tops:
 
 @fork.parses("SPP", in_place=False)
 def spp(layer: Message, op: OpBuilder) -> Tops:
-    height, mode = (positive(layer.spp_param, "pyramid_height"), _mode(layer.spp_param))
+    height, mode = positive(layer.spp_param, "pyramid_height"), _mode(layer.spp_param)
     if height > 16:
         message = "the pyramid has more bins than a blob can hold"
         raise LayerError(message, field="spp_param.pyramid_height", code="too-large")
