@@ -6,7 +6,8 @@ from pathlib import Path
 
 def modules_of(package: str) -> list[Path]:
     """The files of a package's own modules, in the order of their names."""
-    return sorted(Path(import_module(package).__path__[0]).glob("[a-z]*.py"))
+    files = Path(import_module(package).__path__[0]).glob("[!_]*.py")
+    return sorted(file for file in files if file.stem.isidentifier())  # not an editor's copy
 
 
 def import_all(package: str) -> None:

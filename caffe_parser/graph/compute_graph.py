@@ -62,11 +62,10 @@ class ComputeGraph:
         return self._insert(node, ["y"], [TensorDesc(tensor.shape, tensor.dtype)]).output
 
     def add_input(self, name: str, shape: Shape, place: Place) -> Edge:
-        node = self._insert(
-            Node(name, _DATA, {"index": len(self.inputs)}, {}, place), ["y"], [TensorDesc(checked(shape))]
-        )
-        self.inputs[name], node.output.name = node.output, name
-        return node.output
+        node = Node(name, _DATA, {"index": len(self.inputs)}, {}, place)
+        edge = self.inputs[name] = self._insert(node, ["y"], [TensorDesc(checked(shape))]).output
+        edge.name = name
+        return edge
 
     def add_placeholder(self, kind: str, name: str, inputs: Sequence[Edge], outputs: int, place: Place) -> Node:
         """Append a node for a layer that could not be imported. Such a graph can be shown, but not run."""
@@ -113,9 +112,8 @@ class ComputeGraph:
         """Give a node its outputs and a name of its own, and put it in its place."""
         node.name, is_const = self.node_names.claim(node.name), node.op is _CONST
         for port, desc in zip(ports, outputs, strict=True):
-            node.outputs[port] = Edge(
-                self.edge_names.claim(node.name if is_const else f"{node.name}:{port}"), desc, node
-            )
+            wanted = node.name if is_const else f"{node.name}:{port}"
+            node.outputs[port] = Edge(self.edge_names.claim(wanted), desc, node)
         (self.nodes.appendleft if is_const else self.nodes.append)(node)
         return node
 

@@ -31,6 +31,10 @@ def _shapes(x: Shape, cont: Shape | None, static: Shape | None, size: int, *stat
     return [(steps, batch, size), *finals]
 
 
+def _check_static(x: Shape | None, w: Shape | None, width: int) -> None:
+    require(w == (None if x is None else (width, product(x[1:]))), "a static input and a weight for it together")
+
+
 def _cost(y: tuple[int, ...], *matrices: tuple[int, ...]) -> int:
     return y[0] * y[1] * sum(map(math.prod, matrices))
 
@@ -97,7 +101,7 @@ def lstm_shape(
     """Gates are in Caffe's order: i, f, o, g."""
     require(w_h == (4 * num_output, num_output) and bias == w_h[:1] == w_x[:1], "weights for four gates of num_output")
     require(expose_hidden == (h_0 is not None) == (c_0 is not None), "initial states exactly where they are exposed")
-    require((x_static is None) == (w_x_static is None), "a static input and its weight together")
+    _check_static(x_static, w_x_static, 4 * num_output)
     same(product(x[2:]), w_x[1], "the size of a step's input")
     return _shapes(x, cont, x_static, num_output, h_0, c_0)
 
@@ -148,7 +152,7 @@ def rnn_shape(
 ) -> list[Shape]:
     """The output is `tanh(w_ho h + bias_o)`, and the exposed state is h."""
     require(expose_hidden == (h_0 is not None), "initial states exactly where they are exposed")
-    require((x_static is None) == (w_sh is None), "a static input and its weight together")
+    _check_static(x_static, w_sh, num_output)
     square, vectors = (num_output, num_output), {bias_h, bias_o, w_xh[:1]}
     require(w_hh == w_ho == square and vectors == {square[:1]} and len(w_xh) == 2, "weights for num_output")
     same(product(x[2:]), w_xh[1], "the size of a step's input")

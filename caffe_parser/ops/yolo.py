@@ -30,6 +30,7 @@ def yolo_detection_output_shape(
     suppress each other. With no detection, the one row is (0, -1, ...).
     """
     require(len(x) == N and anchors and len(anchors) % (2 * N) == 0, "N maps, and as many anchors for each")
+    require(min(anchors) > 0 and iou_threshold >= 0, "anchors above 0, and an iou_threshold that is not negative")
     for shape in x:
         same(with_rank(shape, 4)[0], 1, "the batch")
         same(shape[1], len(anchors) // (2 * N) * (5 + num_classes), "the number of channels")

@@ -134,6 +134,11 @@ def test_the_formulas_use_every_primitive_and_every_function(tmp_path, monkeypat
         ('op.add("Pooling", x, window=(2, 2), ceil_mode=True)', '"ceil" or "floor", not True'),
         ('op.add("Log", x, base=1)', "not 1, or -1 for e"),
         ('op.add("RNN", x[0, :, :1], x[0, :, :1, 0], None, None, *[MATRIX] * 6, num_output=3)', "RNN needs"),
+        (
+            'op.add("YoloDetectionOutput", x, N=1, anchors=[-1, 1], num_classes=1, softmax=False, '
+            "confidence_threshold=0, iou_threshold=0.5)",
+            "anchors above 0",
+        ),
         ("x & y", "truth values alone"),
         ('op.add("SoftmaxV2", x, axes=[2, 3])', "exactly one axis"),
     ],

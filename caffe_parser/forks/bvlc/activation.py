@@ -1,6 +1,6 @@
 """Activations, and Dropout."""
 
-from caffe_parser.forks.bvlc import fork
+from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import Blob, LayerError, Message, OpBuilder, Tops, filler_or, unsupported
 
 _SAME_MEANING = {"AbsVal": "Abs", "BNLL": "BNLL", "Sigmoid": "Sigmoid", "TanH": "Tanh"}

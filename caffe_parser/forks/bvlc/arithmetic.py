@@ -1,6 +1,6 @@
 """Scale, Bias, Eltwise, powers and reductions."""
 
-from caffe_parser.forks.bvlc import fork
+from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import MANY, Blob, LayerError, Message, OpBuilder, Tops
 from caffe_parser.frontend.fields import cannot_run_in_place, filler_or, named, positive
 from caffe_parser.graph import Shape

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from caffe_parser import limits
-from caffe_parser.forks.bvlc import fork
+from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import MANY, Blob, LayerError, Message, OpBuilder, Tops, cannot_run_in_place, positive
 from caffe_parser.frontend.fields import height_and_width
 from caffe_parser.graph import Ints, Shape, Value

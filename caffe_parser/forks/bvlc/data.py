@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from caffe_parser.diagnostics import quoted
-from caffe_parser.forks.bvlc import fork
+from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import MANY, Blob, LayerError, Message, OpBuilder, Tops
 from caffe_parser.frontend.fillers import filled, stock_filler
 from caffe_parser.frontend.prototxt.schema import LAYER

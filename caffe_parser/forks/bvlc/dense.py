@@ -1,6 +1,6 @@
 """InnerProduct and Embed."""
 
-from caffe_parser.forks.bvlc import fork
+from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import Blob, Message, OpBuilder, Tops, positive
 from caffe_parser.graph.shape import axis_of, pinned, product
 

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from caffe_parser.forks.bvlc import fork
+from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import MANY, LayerError, Message, OpBuilder, Tops, cannot_run_in_place, positive
 from caffe_parser.frontend.fields import path_of
 from caffe_parser.graph import Value

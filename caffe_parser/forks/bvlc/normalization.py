@@ -1,6 +1,6 @@
 """Batch, local and other normalizations, and Softmax."""
 
-from caffe_parser.forks.bvlc import fork
+from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import Blob, LayerError, Message, OpBuilder, Tops, named
 from caffe_parser.graph.shape import axis_of
 

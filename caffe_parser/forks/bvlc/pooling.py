@@ -1,6 +1,6 @@
 """Pooling and SPP."""
 
-from caffe_parser.forks.bvlc import fork
+from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import LayerError, Message, OpBuilder, Tops, pair, positive, unsupported
 from caffe_parser.frontend.fields import path_of
 from caffe_parser.graph.shape import fixed, with_rank

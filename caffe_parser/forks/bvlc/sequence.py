@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from caffe_parser.forks.bvlc import fork
+from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import Blob, LayerError, Message, OpBuilder, Tops, positive
 from caffe_parser.graph import Trait, Value
 from caffe_parser.graph.shape import at_least, fixed, product
