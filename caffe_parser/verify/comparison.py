@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import ChainMap, defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,10 +13,10 @@ from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Trait
 from caffe_parser.verify.candidate import Candidate, is_foldable, possible_names
 from caffe_parser.verify.decisions import can_tip, is_decision, is_discrete, picker
 from caffe_parser.verify.difference import Difference, of_rows, of_values
-from caffe_parser.verify.evidence import EMPTY, FEW, data_operands, is_idle, unexamined, weakness
+from caffe_parser.verify.evidence import EMPTY, FEW, ROUNDING, data_operands, is_idle, unexamined, weakness
 from caffe_parser.verify.probes import probes
 from caffe_parser.verify.reference import array_of, evaluate, nodes_between, stepping
-from caffe_parser.verify.rounding import FLOAT_STEP, HALF_STEP, rounding_errors
+from caffe_parser.verify.rounding import FLOAT_STEP, HALF_STEP, LARGE, Rounding, rounding_errors
 
 _TIED_SHARE = {"rows": 0.02, "values": 0.01}  # that may differ after near-ties which cannot be seen
 _INNER_SHARE = 0.2  # of the tolerance
@@ -48,12 +48,13 @@ class Comparison:
     mismatch: Mismatch | None = None  # the first
     weak_outputs: str = ""  # those that show little, and why
     unexamined: list[Node] = field(default_factory=list)  # the layers whose faults those could hide
+    blurred: Mismatch | None = None  # a large difference that may be rounding or a fault
     is_finite: bool = True  # the reference, up to the first difference
     notes: list[str] = field(default_factory=list)
 
     @property
     def verdict(self) -> str:
-        return "failed" if self.mismatch else "inconclusive" if self.unexamined else "passed"
+        return "failed" if self.mismatch else "inconclusive" if self.unexamined or self.blurred else "passed"
 
 
 def compare(graph: ComputeGraph, inputs: Mapping[str, Array], candidate: Candidate) -> Comparison:
@@ -69,9 +70,10 @@ class _Walk:
     """One run of the reference. It keeps to its own values, and takes only tipped decisions from the candidate."""
 
     def __init__(
-        self, graph: ComputeGraph, inputs: dict[Edge, Array], candidate: Candidate, rounding: Mapping[Edge, float]
+        self, graph: ComputeGraph, inputs: dict[Edge, Array], candidate: Candidate, rounding: Mapping[Edge, Rounding]
     ) -> None:
-        self.graph, self.inputs, self.candidate, self.rounding = graph, inputs, candidate, rounding
+        self.graph, self.inputs, self.candidate = graph, inputs, candidate
+        self.rounding = defaultdict(Rounding, rounding)  # from the inputs on
         self.result = Comparison(candidate.subject, candidate.tolerance)
         self.output_names: dict[Edge, list[str]] = defaultdict(list)
         for name, value in graph.outputs.items():
@@ -88,6 +90,7 @@ class _Walk:
         self.guided: set[Edge] = set()  # these follow something that was taken from the candidate
         self.tipped: dict[str, None] = {}  # the layers that decided otherwise
         self.widened: dict[str, None] = {}  # the names that agree only to their own rounding
+        self.blurred: dict[Edge, Mismatch] = {}  # rounding excused a large error in these
 
     def run(self) -> Comparison:
         for value in self.output_names:
@@ -136,8 +139,9 @@ class _Walk:
         expected = array_of(value, self.arrays)
         actual = self._shown(name, expected)
         difference = self._difference(value, expected, actual, as_rows=value.producer.has(Trait.SORTS))
-        is_tipped = bool(difference.wrong) and self._follows_from_ties(value, actual)
-        if difference.wrong and not is_tipped and not self._follows_from_float16(value, actual):
+        is_rounded = bool(difference.wrong) and self._follows_from_rounding(value, name, actual, difference)
+        is_tipped = bool(difference.wrong) and not is_rounded and self._follows_from_ties(value, actual)
+        if difference.wrong and not is_tipped and not is_rounded:
             self.disagreed.append((value, name, difference))
             # Another's name may stand for another version of the blob, and its indices may count otherwise.
             is_unclear = name in self.agreed_names or value.name.startswith(f"{name}@") or is_discrete(value)
@@ -149,6 +153,7 @@ class _Walk:
             self.guided.add(value)
         elif difference.error > self.candidate.tolerance:
             self.widened[name] = None
+            difference = replace(difference, wrong=0)
         if probed := self._probe(value, name):
             self.disagreed.append((value, name, probed))
         else:
@@ -167,7 +172,8 @@ class _Walk:
         nodes = nodes_between(known, [value])
         deciding = [each for each in nodes if any(map(can_tip, each.outputs.values()))]
         sorts = any(each.has(Trait.SORTS) for each in deciding)
-        difference = self._difference(value, evaluate([value], known)[value], actual, as_rows=sorts)
+        least = min(self.rounding[value].error, LARGE)
+        difference = self._difference(value, evaluate([value], known)[value], actual, as_rows=sorts, least=least)
         if difference.wrong:
             # NMS has ties of its own. Other ops can meet one only if their inputs are not to be seen.
             may_tie = sorts or not all(self._is_seen(x) for each in deciding for x in data_operands(each))
@@ -180,13 +186,29 @@ class _Walk:
         self.tipped |= dict.fromkeys(each.place.layer for each in deciding)
         return True
 
-    def _follows_from_float16(self, value: Edge, actual: Array) -> bool:
-        """Whether an inner value is right for the candidate's own earlier values. Outputs get no such excuse."""
-        if not self.candidate.is_half or value in self.output_names or value in self.doubted or is_decision(value):
+    def _follows_from_rounding(self, value: Edge, name: str, actual: Array, difference: Difference) -> bool:
+        """Whether rounding can move the value so far, and it is right for the candidate's own earlier values.
+
+        The second test keeps one uncertain layer from excusing all that follow it. Float16's rounding excuses only
+        inner values.
+        """
+        is_half, is_output = self.candidate.is_half, value in self.output_names
+        may_be_rounding = difference.error <= self.rounding[value].error or (is_half and not is_output)
+        if not may_be_rounding or difference.misfit or value in self.doubted or is_decision(value):
             return False
         expected = evaluate([value], self.agreed)[value]
-        allowed = max(self._tolerance(value, expected), rounding_errors([value], self.agreed, HALF_STEP)[value])
-        return not of_values(expected, actual, allowed).wrong
+        own, large = self._difference(value, expected, actual, as_rows=False), max(LARGE, self.candidate.tolerance)
+        rounding = Rounding()
+        if own.wrong:
+            rounding = rounding_errors([value], self.agreed, HALF_STEP if is_half else FLOAT_STEP)[value]
+            # One uncertain channel does not explain a difference in the others.
+            if own.error > rounding.error or of_values(expected, actual, large).wrong > 2 * rounding.moved + FEW:
+                return False
+        if difference.error > large and (rounding.is_all or self.rounding[value].is_all):
+            self.weaknesses[value] = ROUNDING
+        elif (difference.error if is_output else own.error) > large:
+            self.blurred[value] = Mismatch.at(value, name, difference, self.agreed)
+        return True
 
     def _is_seen(self, value: Edge) -> bool:
         """In float16 exact ties are common, and other converters do not break them as Caffe does."""
@@ -227,13 +249,14 @@ class _Walk:
         """Float16's tolerance could hide a lost bias, so an inner value gets less."""
         is_inner = value not in self.output_names and not is_decision(value)
         is_strict = self.candidate.is_half and is_inner and array.size >= FEW  # of fewer, rounding is hard to foresee
-        return max(self.candidate.tolerance * (_INNER_SHARE if is_strict else 1), self.rounding.get(value, 0))
+        return self.candidate.tolerance * (_INNER_SHARE if is_strict else 1)
 
-    def _difference(self, value: Edge, expected: Array, actual: Array, as_rows: bool) -> Difference:
+    def _difference(self, value: Edge, expected: Array, actual: Array, as_rows: bool, least: float = 0) -> Difference:
         expected, actual = np.asarray(expected, np.float32), np.asarray(actual, np.float32)
+        tolerance = max(self._tolerance(value, expected), least)
         if as_rows and None in value.shape:
-            return of_rows(expected, actual, value.shape.index(None), self._tolerance(value, expected))
-        return of_values(expected, actual, 0.0 if is_discrete(value) else self._tolerance(value, expected))
+            return of_rows(expected, actual, value.shape.index(None), tolerance)
+        return of_values(expected, actual, 0.0 if is_discrete(value) else tolerance)
 
     def _first_mismatch(self) -> Mismatch | None:
         faults = self.disagreed if self.candidate.has_our_names else self._unexplained()
@@ -246,7 +269,7 @@ class _Walk:
 
     def _unexplained(self) -> list[tuple[Edge, str, Difference]]:
         """Another's name may stand for another version of the blob, or for something else if what follows agrees."""
-        vouched = {value for value in self.agreed if not self.weaknesses.get(value)}
+        vouched = {value for value in self.agreed if not self.weaknesses.get(value) and value not in self.blurred}
         for node in reversed(self.graph.nodes):
             if not vouched.isdisjoint(node.outputs.values()):
                 vouched.update(data_operands(node))
@@ -267,7 +290,9 @@ class _Walk:
         result = self.result
         weak = {name: x for name, x in self.graph.outputs.items() if self.weaknesses[x] and data_operands(x.producer)}
         result.weak_outputs = " and ".join(f"`{name}` is {self.weaknesses[weak[name]]}" for name in [*weak][:LISTED])
-        result.unexamined = unexamined(weak.values(), self.weaknesses, self.agreed)
+        result.unexamined = unexamined(weak.values(), self.weaknesses, self.agreed.keys() - self.blurred.keys())
+        if any(self.names.get(value) in self.widened for value in self.output_names):
+            result.blurred = next(iter(self.blurred.values()), None)
         if weak and not result.unexamined:
             result.notes.append(f"{result.weak_outputs} for this input, so the values before were compared")
         idle = [node.place.layer for node in self.graph.nodes if is_idle(node, self.weaknesses)]

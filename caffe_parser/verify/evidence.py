@@ -30,8 +30,6 @@ def weakness(value: Edge, array: Array, tolerance: float, earlier: Mapping[Edge,
         return NOT_FINITE
     if not (largest := max(high, -low)):
         return ZERO
-    if tolerance >= 1:
-        return ROUNDING
     if (operands := data_operands(node)) and all(earlier.get(operand) in _NO_SIGNAL for operand in operands):
         return CUT_OFF
     if array.size > 1 and high - low <= 2 * tolerance * largest < np.inf:

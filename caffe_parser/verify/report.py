@@ -73,6 +73,16 @@ class Report:
                 code = "expected-differs"
                 help = "check that Caffe had these weights and inputs, and whether your fork changed this layer"
             yield Diagnostic(code, message, place, help, tuple(notes))
+        elif blurred := comparison.blurred:
+            yield Diagnostic(
+                "inconclusive",
+                f"{comparison.subject} and the reference differ, but for this input rounding alone could move "
+                f"`{blurred.name}` as far, so a fault cannot be told from it",
+                blurred.nodes[0].place,
+                "look for a layer that divides by nearly nothing, as an MVN does in a constant channel. "
+                "Try another --input, or end the net before that layer with --outputs",
+                (f"`{blurred.name}`: {blurred.difference}",),
+            )
         elif nodes := comparison.unexamined:
             layers = list(dict.fromkeys(node.place.layer for node in nodes))
             yield Diagnostic(

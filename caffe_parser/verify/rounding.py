@@ -5,6 +5,7 @@ running the reference twice, once with every number that it reads changed in the
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,9 +19,28 @@ HALF_STEP = 2.0**-11
 _SIGMOID_ERROR = 2.5e-7  # runtimes approximate a sigmoid to an absolute error, however small it is
 _MARGIN = 5  # the two runs are one sample, and the model is another
 
+LARGE = 1e-2  # an error that no model passes with just because rounding could have caused it
 
-def rounding_errors(wanted: Iterable[Edge], known: Mapping[Edge, Array], step: float) -> dict[Edge, float]:
-    """The error that a right model may have in each value from `known` to `wanted`, as a share of its largest."""
+
+class Rounding(NamedTuple):
+    """What rounding can do to one value."""
+
+    error: float = 0.0  # that a right model may have, as a share of the largest value
+    moved: int = 0  # how many of the values it can move by more than `LARGE`
+    is_all: bool = False  # the values are nothing but rounding, as the mean of centred values is
+
+    @classmethod
+    def between(cls, plain: Array, shaken: Array) -> "Rounding":
+        """From the results of the two runs."""
+        error = _MARGIN * of_values(plain, shaken, 0).error
+        if error <= LARGE:
+            return cls(error)
+        is_all = error >= 1 and 2 * of_values(plain, shaken, 1 / _MARGIN).wrong > plain.size
+        return cls(error, of_values(plain, shaken, LARGE / _MARGIN).wrong, is_all)
+
+
+def rounding_errors(wanted: Iterable[Edge], known: Mapping[Edge, Array], step: float) -> dict[Edge, Rounding]:
+    """The rounding in each value from `known` to `wanted`."""
     nodes = nodes_between(known, wanted)
     plain = {x: known[x] for node in nodes for x in node.operands if x in known}
     rng, shaken, errors = np.random.default_rng(0), dict(plain), {}
@@ -41,7 +61,7 @@ def rounding_errors(wanted: Iterable[Edge], known: Mapping[Edge, Array], step: f
         for node, _ in zip(stepping(nodes, plain), stepping(nodes, shaken, compute_shaken), strict=True):
             for value in node.outputs.values():
                 if is_decision(value):  # both runs decide alike, or one tie would excuse all that follows
-                    shaken[value], errors[value] = plain[value], 0.0
+                    shaken[value], errors[value] = plain[value], Rounding()
                 else:
-                    errors[value] = _MARGIN * of_values(plain[value], shaken[value], 0).error
+                    errors[value] = Rounding.between(plain[value], shaken[value])
     return errors

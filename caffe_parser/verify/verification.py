@@ -89,6 +89,9 @@ def _first_telling(reports: Iterable[Report]) -> Report:
     """The first that has a verdict and no NaN in the reference, or else the best that there is."""
     tried = []
     for report in reports:
+        # Larger inputs would only dwarf a fault that rounding blurred, such as a lost bias.
+        if report.model.blurred:
+            return report
         if report.model.is_finite and report.verdict != "inconclusive":
             return report
         tried.append(report)

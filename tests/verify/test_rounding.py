@@ -88,3 +88,49 @@ def test_float16_rounding_before_a_layer_hides_no_fault_in_it(tmp_path):
     net = with_bias(Net(text, WEIGHTS | seeded(z=[(4, 4, 3, 3), 4])), 400)
     assert net.verify(net.convert(tmp_path, fp16=True)).passed
     assert blamed(net.verify(net.reweighted("z", 1, np.zeros_like).convert(tmp_path, fp16=True))) == "z"
+
+
+def with_constant_channel(text, value=0.5):
+    """MVN divides that channel's rounding by nearly nothing. With 0.5, every runtime's mean is exact."""
+    weights = seeded(x=[(16, 3, 3, 3), 16], y=[(4, 16, 3, 3), 4])
+    weights["x"][0][0], weights["x"][1][0] = 0, value
+    return Net(data(1, 3, 16, 16) + conv("x", "data", 16) + layer("centred", "MVN", "x") + text, weights)
+
+
+UNCERTAIN = {
+    "plain": conv("y", "centred", 4),
+    "residual": layer("sum", "Eltwise", "centred x") + conv("y", "sum", 4),
+}
+
+
+@pytest.mark.parametrize("name", UNCERTAIN)
+@pytest.mark.parametrize(("index", "factor"), [(0, 0.7), (0, 0.999), (1, 0)])
+def test_an_uncertain_layer_excuses_no_later_one(name, index, factor, tmp_path):
+    net = with_constant_channel(UNCERTAIN[name])
+    assert net.verify(net.convert(tmp_path)).passed
+    assert blamed(net.verify(net.reweighted("y", index, lambda blob: blob * factor).convert(tmp_path))) == "y"
+
+
+@pytest.mark.parametrize("name", UNCERTAIN)
+def test_an_uncertain_channel_excuses_no_other(name, tmp_path):
+    net = with_constant_channel(UNCERTAIN[name])
+    wrong = net.edited('top: "centred"', 'top: "centred" mvn_param { eps: 0.1 }')
+    assert blamed(net.verify(wrong.convert(tmp_path))) == "centred"
+
+
+@pytest.mark.parametrize("name", UNCERTAIN)
+def test_a_large_error_that_rounding_could_hide_is_inconclusive(name, tmp_path):
+    net = with_constant_channel(UNCERTAIN[name])
+    report = net.verify(as_foreign(net.reweighted("y", 1, np.zeros_like).convert(tmp_path)))
+    (problem,) = report.diagnostics()
+    assert (report.verdict, problem.code) == ("inconclusive", "inconclusive")
+    assert "rounding alone could move `y` as far" in problem.message
+
+
+def test_an_uncertain_channel_that_reaches_no_output_does_no_harm(tmp_path):
+    net = with_constant_channel(UNCERTAIN["plain"], 0.3)
+    other = net.reweighted("x", 0, lambda blob: blob + np.float32(1e-8))  # as another order of sums would give
+    assert net.verify(other.convert(tmp_path)).verdict == "inconclusive"
+    unread = np.arange(16).reshape(16, 1, 1) > 0
+    net, other = (each.reweighted("y", 0, lambda blob: blob * unread) for each in (net, other))
+    assert net.verify(other.convert(tmp_path)).passed
