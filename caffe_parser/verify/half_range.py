@@ -1,26 +1,32 @@
 """Which layers cannot run in float16, found by running the reference on seeded pictures."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from caffe_parser.diagnostics import ConversionError, quoted
-from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Shape
+from caffe_parser.diagnostics import ConversionError, LayerError, quoted
+from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Shape, Trait
 from caffe_parser.verify.decisions import picker
+from caffe_parser.verify.effort import Effort, effort, size_of
 from caffe_parser.verify.evidence import data_operands
 from caffe_parser.verify.noise import PICTURE_RANGES, noise
-from caffe_parser.verify.reference import computed, stepping
+from caffe_parser.verify.reference import array_of, computed
 from caffe_parser.verify.sizes import trial_shapes
 
 _HIGHEST = float(np.finfo(np.float16).max) / 5  # in published nets, a photograph gave up to 4.4 times as much
 _LOWEST = 2.0**-10  # for inputs up to 1 a value is 255 times less, and float16 has few digits left there
-_MOST_ELEMENTS = 1 << 26  # in one blob
 # The largest batch and side to try, in turn. The range hardly depends on them, but time and memory do.
-_CUTS = ((2, math.inf), (math.inf, math.inf), (2, 512))
+_CUTS = ((2, math.inf), (1, math.inf), (1, 512), (1, 224), (math.inf, math.inf))
+_ROWS = 32  # regions or steps, for each picture of the batch
+_QUICK = Effort(work=1 << 28, memory=1 << 24)  # a size that needs no more is not cut further
+# The budget for one picture. A net with more weights may take longer, as it does to convert.
+_LEAST_WORK, _WORK_PER_WEIGHT, _MOST_WORK, _MOST_MEMORY = 1 << 30, 512, 1 << 34, 1 << 28
+_NOISE_PASSES = 16  # over an input, to draw its picture
 # The weights to read at a time. A convolution lays its input out again for each piece.
 _PIECE = {"FullyConnection": 1 << 18, "Conv2D": 1 << 22}
 
@@ -33,56 +39,91 @@ class HalfRisks(NamedTuple):
 
 
 def half_risks(graph: ComputeGraph) -> HalfRisks:
-    """Give the graph after the passes, since a value that is folded away needs no room."""
-    peaks = _peaks(graph)
-    risky = {value for value, peak in peaks.items() if peak and not _LOWEST <= peak <= _HIGHEST}
-    layers = [node for node in graph.nodes if node.inputs]
+    """Give the graph after the passes, since a value that is folded away needs no room.
+
+    A value that cannot be measured within the budget, or at all, counts as a risk.
+    """
+    peaks, layers = _peaks(graph), [node for node in graph.nodes if node.inputs]
+
+    def is_risky(value: Edge) -> bool:
+        return value not in peaks or not (peaks[value] == 0 or _LOWEST <= peaks[value] <= _HIGHEST)
+
     # The indices that a node is given are never float16.
-    nodes = {node for node in layers if risky & {*data_operands(node), *node.outputs.values()} - {picker(node)}}
+    nodes = {n for n in layers if any(map(is_risky, {*data_operands(n), *n.outputs.values()} - {picker(n)}))}
     unknown = quoted(dict.fromkeys(node.place.layer for node in layers if node.output not in peaks))
-    note = f"the reference cannot run {unknown}, so check that their values fit in float16"
+    note = f"the reference cannot run {unknown} within its limits, so their values are taken not to fit in float16"
     return HalfRisks(nodes, [note] if unknown else [])
 
 
 def _peaks(graph: ComputeGraph) -> dict[Edge, float]:
-    """The largest magnitude in each value that the reference can compute."""
-    peaks: dict[Edge, float] = {}
-    nodes, reached = [], set(graph.inputs.values())
-    for node in graph.nodes:
-        if node.op.kernel and all(x in reached or x.constant for x in node.operands):
-            nodes.append(node)
-            reached.update(node.outputs.values())
-
-    def measure(arrays: Mapping[Edge, Array]) -> None:
-        for value, array in arrays.items():
+    """The largest magnitude in each value that the reference can compute within the budget."""
+    readers = Counter(x for node in graph.nodes for x in node.operands)
+    # A detector's last layer gives only labels, scores and corners, and in noise it can take very long to find them.
+    last = {node for node in graph.nodes if node.has(Trait.SORTS) and not any(map(readers.get, node.outputs.values()))}
+    peaks = {value: 0.0 for node in last for value in node.outputs.values()}
+    nodes = [node for node in graph.nodes if node.op.kernel and node not in last]
+    for span in PICTURE_RANGES if (shapes := _small_shapes(graph, nodes)) else ():
+        for value, array in _affordable_values(graph, nodes, shapes, span):
             ends = (float(end.reduce(array, axis=None, initial=0)) for end in (np.fmin, np.fmax))  # these skip NaN
             peaks[value] = max(peaks.get(value, 0), *map(abs, ends))
-
-    for span in PICTURE_RANGES if (shapes := _small_shapes(graph)) else ():
-        with suppress(ConversionError):  # such as an index that the net computes, and that a picture puts out of range
-            pictures = noise(graph, graph.inputs, shapes, span, as_picture=True)
-            measure(arrays := {graph.inputs[name]: array for name, (array, _) in pictures.items()})
-            for node in stepping(nodes, arrays, _computed_in_pieces):
-                measure({value: arrays[value] for value in node.outputs.values()})
     return peaks
 
 
-def _small_shapes(graph: ComputeGraph) -> dict[Edge, Shape]:
-    """Every value's shape, at the first input sizes that suit the net and take little memory. Empty if none do."""
+def _affordable_values(
+    graph: ComputeGraph, nodes: list[Node], shapes: Mapping[Edge, Shape], span: tuple[float, float]
+) -> Iterator[tuple[Edge, Array]]:
+    """Run the nodes on a picture. One that fails or would pass the budget is left out, with all that needs it."""
+    weights = sum(node.attrs["value"].size for node in graph.nodes if node.type == "Const")
+    work, memory = min(_LEAST_WORK + _WORK_PER_WEIGHT * weights, _MOST_WORK), _MOST_MEMORY
+    names = []
+    for name, x in graph.inputs.items():
+        if (size := size_of(shapes[x])) <= min(work // _NOISE_PASSES, memory // 4):
+            work, memory = work - size * _NOISE_PASSES, memory - size
+            names.append(name)
+    arrays = {graph.inputs[name]: x for name, (x, _) in noise(graph, names, shapes, span, as_picture=True).items()}
+    yield from arrays.items()
+    readers = Counter(x for node in nodes for x in node.operands)
+    for node in nodes:
+        if all(x in arrays or x.constant for x in node.operands):
+            with suppress(ConversionError, LayerError):  # such as an index that a picture puts out of range
+                cost = _effort_on(node, arrays)
+                if cost.work <= work and cost.memory <= memory:
+                    work -= cost.work
+                    results = _computed_in_pieces(node, lambda x: array_of(x, arrays))
+                    for value, array in zip(node.outputs.values(), results, strict=True):
+                        arrays[value], memory = array, memory - array.size
+                        yield value, array
+        readers.subtract(node.operands)
+        for value in (*node.operands, *node.outputs.values()):
+            if not readers[value] and value in arrays:
+                memory += arrays.pop(value).size
+
+
+def _effort_on(node: Node, arrays: Mapping[Edge, Array]) -> Effort:
+    """With the sizes that only a run can tell, such as the number of regions."""
+    shapes: dict[Edge, Shape] = {x: arrays[x].shape if x in arrays else x.shape for x in node.operands}
+    results = node.op.output_shapes({port: shapes[x] if x else None for port, x in node.inputs.items()}, node.attrs)
+    return effort(node, shapes | dict(zip(node.outputs.values(), results, strict=True)))
+
+
+def _small_shapes(graph: ComputeGraph, nodes: list[Node]) -> dict[Edge, Shape]:
+    """Every value's shape, at the first input sizes that are quick, or else the cheapest. Empty if none suit."""
 
     def cut(shape: Shape, batch: float, side: float) -> Shape:
-        limits = (batch, math.inf, side, side) if len(shape) == 4 else (math.inf,) * len(shape)
-        return tuple(
-            int(min(dim, most)) if isinstance(dim, int) else dim for dim, most in zip(shape, limits, strict=True)
-        )
+        most = {0: batch, len(shape) - 2: side, len(shape) - 1: side} if len(shape) > 3 else {0: batch * _ROWS}
+        return tuple(int(min(dim, most.get(n, dim))) if isinstance(dim, int) else dim for n, dim in enumerate(shape))
 
+    least, cheapest = math.inf, {}
     for batch, side in _CUTS:
-        with suppress(ConversionError):
+        with suppress(ConversionError, LayerError):
             shapes = trial_shapes(graph, {name: cut(x.shape, batch, side) for name, x in graph.inputs.items()})
-            blobs = (shape for value, shape in shapes.items() if not value.constant)
-            if all(math.prod(dim for dim in shape if isinstance(dim, int)) <= _MOST_ELEMENTS for shape in blobs):
+            efforts = [effort(node, shapes) for node in nodes]
+            work = sum(each.work for each in efforts)
+            if work <= _QUICK.work and all(each.memory <= _QUICK.memory for each in efforts):
                 return shapes
-    return {}
+            if work < least:
+                least, cheapest = work, shapes
+    return cheapest
 
 
 def _computed_in_pieces(node: Node, read: Callable[[Edge], Array]) -> list[Array]:

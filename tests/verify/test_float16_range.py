@@ -75,6 +75,6 @@ def test_an_infinity_that_caffe_gives_too_is_no_overflow(tmp_path):
 def test_indices_that_a_picture_would_put_out_of_range(tmp_path):
     embed = layer("y", "Embed", "index", "embed_param { input_dim: 3 num_output: 2 }")
     net = Net(data(5) + layer("index", "AbsVal", "data") + embed, seeded(y=[(3, 2), 2]))
-    report = net.verify(net.convert(tmp_path, fp16=True))
+    report = net.verify(edit(net.convert(tmp_path), all_in_half))
     assert report.passed
     assert "cannot run on values from 0 to 255" in "".join(report.model.notes)

@@ -89,9 +89,41 @@ def test_large_indices_keep_no_layer_in_float32(tmp_path):
 
 def test_a_net_without_kernels_is_measured_as_far_as_it_can_be(tmp_path):
     net = source(1, 8) + dense("a", "x", 8) + layer("own", "Own", "a") + dense("y", "own", 8)
-    graph = load(tmp_path, net, {"a": [np.eye(8) * 1000], "y": [np.eye(8)]}, custom_op="Own")
+    graph = load(tmp_path, net, {"a": [np.eye(8)], "y": [np.eye(8)]}, custom_op="Own")
     assert "cannot run `own`, `y`" in caffe_parser.save(graph, tmp_path / "out.onnx", fp16=True).notes[-1]
-    assert stored_types(tmp_path / "out.onnx") == [FLOAT, HALF]
+    assert stored_types(tmp_path / "out.onnx") == [HALF, FLOAT]
+
+
+def convolution(name, bottom, settings):
+    more = f'convolution_param {{ num_output: 1 {settings} weight_filler {{ type: "xavier" }} }}'
+    return layer(name, "Convolution", bottom, more=more)
+
+
+@pytest.mark.parametrize(
+    "costly",
+    [
+        convolution("costly", "x", "kernel_size: 201 pad: 100"),
+        convolution("costly", "x", "kernel_size: 1 pad: 30000 stride: 30000"),
+        layer("costly", "Pooling", "x", more="pooling_param { kernel_size: 9001 pad: 9000 stride: 9000 }"),
+        layer("costly", "Interp", "x", more="interp_param { height: 1 width: 200000000 }"),
+    ],
+    ids=["kernel", "padding", "window", "result"],
+)
+def test_what_is_too_costly_to_measure_is_a_risk(tmp_path, costly):
+    point = "kernel_size: 1"
+    net = source(1, 1, 512, 512) + costly + convolution("after", "costly", point) + convolution("beside", "x", point)
+    nodes, (note,) = half_risks(load(tmp_path, net, fill_missing=True))
+    assert {node.name for node in nodes} == {"costly", "after"}
+    assert "`costly`, `after`" in note
+
+
+def test_the_budget_is_for_the_whole_net(tmp_path, monkeypatch):
+    net = source(1, 64, 1000, 1000) + "".join(layer(f"y{index}", "ReLU", "x") for index in range(400))
+    graph, sizes = load(tmp_path, net), []
+    monkeypatch.setattr(graph.registry["LeakyRelu"], "kernel", lambda x, **_: sizes.append(x.size) or x[:, :1])
+    nodes, _ = half_risks(graph)
+    assert sum(sizes) <= 2**30
+    assert len(nodes) == 400 - len(sizes) // 2 < 300
 
 
 def test_indices_stay_exact(tmp_path):
