@@ -30,7 +30,7 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 # path may hold. The others are those in "out\_old", "out\0", "out\x64" and "out\xception". Programs that write YAML
 # use `\x` for accented letters, as in "caf\xe9" or "f\xFCr". Those that begin no likely word stay allowed.
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-_DOUBTFUL_ESCAPE = re.compile(r"\\[_0]|\\x(?![01]|[A-F]{2}|[A-Fa-f][0-9])..")
+_DOUBTFUL_ESCAPE = re.compile(r"\\[_0 ]|\\x(?![01]|[A-F]{2}|[A-Fa-f][0-9])..")
 _ESCAPE_HELP = "write a path with `/`, or between 'single quotes'"
 _SYNTAX_HELP = (
     "use plain spaces, not tabs or no-break spaces; and put 'single quotes' round a value that holds `: `, "

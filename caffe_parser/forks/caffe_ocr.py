@@ -23,7 +23,7 @@ _BLOCK_FIELDS = {
     **dict.fromkeys(("use_dropout", "dropout_amount", "BC_ultra_space_efficient", "workspace_MB", "gpuIdx"), IGNORED),
     "initChannel": IGNORED,  # the layer takes the bottom's channels instead
 }
-_LSTM_FIELDS = {"num_output": 0, "weight_filler": FILLER, "bias_filler": FILLER, "clipping_threshold": IGNORED}
+_LSTM_FIELDS = {"num_output": 0, "weight_filler": FILLER, "bias_filler": FILLER, "clipping_threshold": 0.0}
 
 
 @fork.parses("Transpose", in_place=False, fields={"transpose_param": {"dim": [int]}})
@@ -42,7 +42,7 @@ def reverse_time(layer: Message, op: OpBuilder) -> Tops:
     return op.add("ReverseTime", *op.bottoms, copy_remaining=layer.reverse_time_param.copy_remaining)
 
 
-@fork.parses("Lstm", bottoms=(1, 2), in_place=False, fields={"lstm_param": {**_LSTM_FIELDS, "batch_size": IGNORED}})
+@fork.parses("Lstm", bottoms=(1, 2), in_place=False, fields={"lstm_param": {**_LSTM_FIELDS, "batch_size": 1}})
 def junhyuk_lstm(layer: Message, op: OpBuilder) -> Tops:
     """Not stock Caffe's LSTM: its blobs come in another order. For a batch, this follows the GPU code."""
     param, x, cont, states = layer.lstm_param, op.bottom, None, None
@@ -67,7 +67,7 @@ def junhyuk_lstm(layer: Message, op: OpBuilder) -> Tops:
     tops=(1, 3),
     in_place=False,
     fields={"ctc_decoder_param": {"blank_index": 0, "ctc_merge_repeated": True}},
-    is_rival=False,
+    is_rival=lambda layer, op: len(layer.bottom) == 1,
     dialects={"caffe_ocr": "one bottom, with class 0 as the default blank"},
 )
 def ctc_greedy_decoder(layer: Message, op: OpBuilder) -> Tops:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from caffe_parser.forks.bvlc.activation import dropout
 from caffe_parser.forks.bvlc.activation import elu as stock_elu
 from caffe_parser.forks.bvlc.normalization import statistics
 from caffe_parser.forks.bvlc.pooling import pooling
-from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, Message, OpBuilder, Tops, filler_or
+from caffe_parser.frontend import FILLER, Blob, Fork, Message, OpBuilder, Tops, filler_or
 from caffe_parser.frontend.weights import StoredBlob
 
 fork = Fork(
@@ -24,6 +23,7 @@ fork = Fork(
 
 
 _FILLERS = {"scale_filler": FILLER, "bias_filler": FILLER}
+_NORM_FIELDS = {"batch_norm_param": {"scale_bias": False, **_FILLERS}}
 
 
 def _has_factor_at(index: int, stored: Sequence[StoredBlob]) -> bool:
@@ -32,7 +32,7 @@ def _has_factor_at(index: int, stored: Sequence[StoredBlob]) -> bool:
 
 @fork.parses(
     "BatchNorm",
-    fields={"batch_norm_param": {"scale_bias": False, **_FILLERS}},
+    fields=_NORM_FIELDS,
     blobs=(0, 3, 5),
     fits=lambda layer, stored: len(stored) != 5 or _has_factor_at(2, stored),
     proves=True,
@@ -54,7 +54,7 @@ def batch_norm(layer: Message, op: OpBuilder, gain_first: bool = False) -> Tops:
 
 @fork.parses(
     "BatchNorm",
-    fields={"batch_norm_param": _FILLERS},
+    fields=_NORM_FIELDS,
     blobs=[5],
     fits=lambda layer, stored: _has_factor_at(4, stored),
     proves=True,
@@ -70,7 +70,6 @@ def elu(layer: Message, op: OpBuilder) -> Tops:
     return op.add("Power", stock_elu(layer, op), scale=getattr(layer.elu_param, "lambda"))
 
 
-fork.parses("Dropout", fields={"dropout_param": {"random_seed": IGNORED}})(dropout)
 fork.parses(
     "Pooling",
     tops=(1, 2),

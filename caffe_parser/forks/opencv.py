@@ -15,7 +15,8 @@ fork = Fork("opencv", "OpenCV", "opencv/opencv")
     dialects={"opencv": "OpenCV's priors, which are clipped by default and whose sizes are not truncated"},
 )
 def prior_box(layer: Message, op: OpBuilder) -> Tops:
-    return prior_boxes(layer.prior_box_param, op, box_sizes(layer.prior_box_param, float))
+    """OpenCV takes the picture's size from the second bottom, whatever `img_size` says."""
+    return prior_boxes(layer.prior_box_param, op, box_sizes(layer.prior_box_param, float), reads_image=False)
 
 
 @fork.parses(

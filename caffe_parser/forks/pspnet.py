@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, LayerError, Message, OpBuilder, Tops, positive
+from caffe_parser.frontend import FILLER, Blob, Fork, LayerError, Message, OpBuilder, Tops, positive
 
 fork = Fork("pspnet", "PSPNet", "hszhao/PSPNet")
 
-BN_FIELDS = {
-    "bn_param": {"slope_filler": FILLER, "bias_filler": FILLER, "eps": 1e-5, "momentum": IGNORED, "frozen": IGNORED}
-}
+BN_FIELDS = {"bn_param": {"slope_filler": FILLER, "bias_filler": FILLER, "eps": 1e-5, "momentum": 0.9, "frozen": False}}
 _SIZES = {"height": 0, "width": 0, "zoom_factor": 1, "shrink_factor": 1, "pad_beg": 0, "pad_end": 0}
 
 

@@ -2,13 +2,13 @@
 
 from caffe_parser.forks.bvlc.activation import dropout as stock_dropout
 from caffe_parser.forks.bvlc.activation import stays_random
-from caffe_parser.frontend import FILLER, Blob, Fork, Message, OpBuilder, Tops, positive
+from caffe_parser.frontend import FILLER, Blob, Fork, LayerError, Message, OpBuilder, Tops, positive
 from caffe_parser.frontend.fields import height_and_width
 from caffe_parser.graph import Value
 
 fork = Fork("segnet", "SegNet, ENet", "alexgkendall/caffe-segnet")
 
-_SIZES = {"scale": 2, "scale_h": 0, "scale_w": 0, "upsample_h": 0, "upsample_w": 0}
+_SIZES = {"scale": 2.0, "scale_h": 0, "scale_w": 0, "upsample_h": 0, "upsample_w": 0}
 
 
 @fork.parses(
@@ -39,7 +39,9 @@ def upsample(layer: Message, op: OpBuilder) -> Tops:
     param = layer.upsample_param
     if param.HasField("upsample_h") and param.HasField("upsample_w"):
         return op.add("Unpooling", *op.bottoms, size=(param.upsample_h, param.upsample_w))
-    scales = height_and_width(param, "scale", "scale") or (positive(param, "scale"),) * 2
+    scales = height_and_width(param, "scale", "scale") or (int(positive(param, "scale")),) * 2
+    if param.scale % 1:
+        raise LayerError("the scale must be a whole number", field="upsample_param.scale")
     return op.add("Unpooling", *op.bottoms, scale=scales, trim=(param.pad_out_h, param.pad_out_w))
 
 

@@ -93,15 +93,17 @@ def box_sizes(param: Message, whole: Callable[[float], float] = int) -> list[tup
     return sizes
 
 
-@fork.parses("PriorBox", bottoms=2, in_place=False, fields={_PRIORS: PRIOR_FIELDS})
+@fork.parses(
+    "PriorBox", bottoms=2, in_place=False, fields={_PRIORS: PRIOR_FIELDS}, dialects={"ssd": "SSD's own priors"}
+)
 def prior_box(layer: Message, op: OpBuilder) -> Tops:
     return prior_boxes(layer.prior_box_param, op, box_sizes(layer.prior_box_param))
 
 
-def prior_boxes(param: Message, op: OpBuilder, sizes: Sequence[tuple[float, float]]) -> Tops:
+def prior_boxes(param: Message, op: OpBuilder, sizes: Sequence[tuple[float, float]], reads_image: bool = True) -> Tops:
     if len(param.variance) not in (0, 1, 4):
         raise LayerError("variance takes one value or four", field=f"{_PRIORS}.variance")
-    image, step = pair(param, "img", "img_size"), pair(param, "step", "step")
+    image, step = pair(param, "img", "img_size") if reads_image else (0, 0), pair(param, "step", "step")
     if min(*step, *image) < 0 or 1 in (image.count(0), step.count(0)):
         raise LayerError("the image's size and the step need positive values for both axes", field=_PRIORS)
     return op.add(

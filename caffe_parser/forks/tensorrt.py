@@ -9,11 +9,17 @@ from caffe_parser.frontend import Fork, Message, OpBuilder, Tops
 fork = Fork("tensorrt", "TensorRT", "NVIDIA/TensorRT")
 
 
+def _changes_the_rounding(param: Message) -> bool:
+    return bool(param.torch_pooling and not param.global_pooling and param.round_mode == "CEIL")
+
+
 @fork.parses(
     "Pooling",
+    tops=(1, 2),
     in_place=False,
     fields={"pooling_param": {"torch_pooling": False}},
-    fits=lambda layer, stored: layer.pooling_param.torch_pooling,
+    fits=lambda layer, stored: layer.pooling_param.HasField("torch_pooling"),
+    is_rival=lambda layer, op: _changes_the_rounding(layer.pooling_param),
     dialects={"torch": "`torch_pooling` rounding sizes down, as in TensorRT"},
     hint="a net that was exported from PyTorch rounds down; one that was trained in NVCaffe or DIGITS does not",
 )

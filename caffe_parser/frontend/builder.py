@@ -52,6 +52,7 @@ class OpBuilder(GraphBuilder):
         self.bottoms: list[Any] = [Value(self, edge) for edge in bottoms]
         self.dialects: Mapping[str, str] = {}  # its parser's
         self.learned: list[Tensor] | None = None  # None until the parser asks for its blobs
+        self.is_filled = False  # whether the files lack any of those
 
     @property
     def bottom(self) -> Any:
@@ -126,6 +127,7 @@ class OpBuilder(GraphBuilder):
         blobs = tuple(blob._replace(shape=_learnable(blob)) for blob in blobs)
         try:
             self.learned = self._context.parameters.take(self.layer, blobs, self.note, self._bilinear_dialect)
+            self.is_filled = len(self.stored) < len(blobs)
         except LayerError as error:
             # The shapes are known without the values, so later layers can still be checked.
             found = self._context.missing if isinstance(error, WeightsMissing) else self._context.problems
@@ -148,8 +150,11 @@ class OpBuilder(GraphBuilder):
         chosen = self.setting("dialect", self.options.fork if self.options.fork in dialects else evident or "")
         if chosen not in dialects:
             raise self.question(dialects)
-        self.note(f"read as dialect {chosen}, {dialects[chosen]}")
+        self.note_dialect(chosen, dialects[chosen])
         return chosen
+
+    def note_dialect(self, name: str, meaning: str) -> None:
+        self.note(f"read as dialect {name}, {meaning}")
 
     def question(self, dialects: Mapping[str, str], hints: Iterable[str] = ()) -> LayerError:
         """The error that asks the user to choose. `hints` say how they can tell."""

@@ -63,22 +63,26 @@ class Dialects:
         if wanted := op.setting("dialect", "") if dialects else "":
             if wanted not in dialects:
                 raise op.question(dialects)
-            parsers = [parser for parser in parsers if wanted in (*parser.dialects, parser.fork.name)]
+            # A choice for a whole type leaves alone the layers on which forks do not differ.
+            parsers = [
+                p for p in parsers if wanted in (*p.dialects, p.fork.name) or self._is_stock(p) or not p.dialects
+            ]
         nearest, do_fit = self._nearest(layer, parsers)
         chosen, *rivals = self._likeliest(nearest, wanted, op) if do_fit else nearest[:1]
         if rivals:
             return self._unless_we_must_ask([chosen, *rivals], op)
-        if len(chosen.dialects) == 1 and (wanted or not self._is_stock(chosen)):
-            op.dialect(next(iter(chosen.dialects)), chosen.dialects)  # which tells the user
+        if len(chosen.dialects) == 1 and (wanted in chosen.dialects or not self._is_stock(chosen)):
+            op.note_dialect(*next(iter(chosen.dialects.items())))
         return chosen
 
     def _likeliest(self, parsers: list[Parser], wanted: str, op: OpBuilder) -> list[Parser]:
         """Of parsers that all fit, those that the user's choice and the net's evidence speak for."""
         fork = self._context.options.fork
+        parsers = _prefer(parsers, lambda parser: wanted in (*parser.dialects, parser.fork.name))
         parsers = _prefer(parsers, lambda parser: parser.fork.name == fork)
+        parsers = _prefer(parsers, lambda parser: parser.fork in self._shown)
         for remaining in sorted(self._remaining, key=len):
             parsers = _prefer(parsers, remaining.__contains__)
-        parsers = _prefer(parsers, lambda parser: parser.fork in self._shown)
         parsers = _prefer(parsers, lambda parser: wanted in parser.dialects)
         # A fork that the user names reads as stock Caffe does wherever it has no parser of its own.
         parsers = _prefer(parsers, lambda parser: self._is_stock(parser) and (fork or not parser.is_contested))
@@ -99,7 +103,8 @@ class Dialects:
             return
         parsers = self._catalogue.parsers(layer.kind)
         nearest, do_fit = self._nearest(layer, parsers)
-        if do_fit and len(nearest) < len(parsers):
+        # A layer that stock Caffe reads speaks for no fork, since most forks have no parser of their own for it.
+        if do_fit and len(nearest) < len(parsers) and (len(nearest) == 1 or not any(map(self._is_stock, nearest))):
             self._remaining[frozenset(nearest)] = None
         if do_fit and len(nearest) == 1 and nearest[0].proves:
             self._shown.add(nearest[0].fork)

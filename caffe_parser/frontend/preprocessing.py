@@ -20,6 +20,8 @@ def preprocessed(graph: ComputeGraph, settings: Settings) -> dict[Edge, Edge]:
     """For each input that is a picture, the edge that the net reads in its place."""
     options = graph.options
     if options.mean is None and options.scale == 1 and not options.swap_rb:
+        if any(settings.get("preprocess", False, name) for name in graph.inputs):
+            raise _refusal("an input is to be preprocessed, but not told how", "give --mean, --scale or --swap-rb")
         return {}
     try:
         return {graph.inputs[name]: _preprocess(graph, name) for name in _pictures(graph, settings)}

@@ -111,6 +111,11 @@ class StepImporter(NamedTuple):
             errors.append(
                 LayerError(f"the layer's parser does not read `{path}`", field=path, code="unread-field", help=help)
             )
+        # An unknown filler is let pass, unless values were to come from one.
+        if not (parser.is_open or parser.ignores_rest) and (op.is_filled or not layer.bottom):
+            errors += [
+                fault for fault in layer.misfits(parser.schema) if isinstance(fault, UnknownField) and fault.is_filler
+            ]
         if op.learned is None and op.stored and self.context.parameters.name_counts[layer.written_name] == 1:
             op.weights()  # the files hold blobs that this layer has no use for, which this reports
         return None if errors else _own(op, tops[: len(layer.top)])

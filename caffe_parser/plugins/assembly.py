@@ -1,16 +1,13 @@
 """What the plugins registered, as parsers and ops."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic
 from caffe_parser.forks import BUILT_IN
-from caffe_parser.frontend import IGNORED, Fork, Parser
-from caffe_parser.frontend.prototxt.schema import LAYER, Schema
+from caffe_parser.frontend import Fork, Parser
+from caffe_parser.frontend.prototxt.schema import Schema
 from caffe_parser.frontend.steps import PLACEHOLDERS
 from caffe_parser.graph import OpDefinition
 from caffe_parser.ops import OPS
@@ -18,6 +15,7 @@ from caffe_parser.plugins import guards
 from caffe_parser.plugins.decorators import Registration
 from caffe_parser.plugins.faults import place_of
 from caffe_parser.plugins.loading import Plugin
+from caffe_parser.plugins.usual_fields import usual_schema
 
 _OWN_NAME = "give your op a name of its own, with @defines; to change a built-in layer, replace its parser"
 
@@ -68,29 +66,12 @@ def _definition(each: Registration) -> OpDefinition:
 
 
 def _parser(each: Registration, schema: Schema | None, namesakes: dict[str, OpDefinition]) -> Parser:
-    """Without --proto, it knows the usual fields and those of the parsers that it replaces, and may read any."""
+    """Without --proto, it knows the usual fields, and may read any other."""
     title, replaced = f"plugin {Path(place_of(each.function).file).name}", BUILT_IN.parsers(each.name)
     note = f"converted by the {title}" + (", in place of the built-in parser" if replaced else "")
-    base = schema or _usual_schema()
-    for parser in () if schema else reversed(replaced):
-        base = base.extended(parser.fields, is_declared=False)
     parse = guards.parser(each.function, note, namesakes)
-    return replace(Parser(Fork("plugin", title), each.name, parse, base=base, is_open=not schema), **each.facts)
-
-
-@cache
-def _usual_schema() -> Schema:
-    """Stock Caffe's fields, and each fork's field on whose type and default the built-in forks agree."""
-    examples: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for parser in (parser for kind in BUILT_IN.kinds() for parser in BUILT_IN.parsers(kind)):
-        for message, fields in parser.fields.items():
-            for name in fields if isinstance(fields, dict) else ():
-                examples[message][name].append(fields[name])
-    agreed = {
-        message: {name: x[0] for name, x in fields.items() if x.count(x[0]) == len(x) and x[0] is not IGNORED}
-        for message, fields in examples.items()
-    }
-    return LAYER.extended(agreed, is_declared=False)
+    parser = Parser(Fork("plugin", title), each.name, parse, base=schema or usual_schema(), is_open=not schema)
+    return replace(parser, **each.facts)
 
 
 def _refusal(each: Registration, fault: str, help: str) -> ConversionError:

@@ -49,9 +49,9 @@ def _parameters(block: Block, schema: Schema, prefix: tuple[str, ...]) -> Iterat
             inner_path = (*path, str(index)) if len(items) > 1 else path
             yield from _parameters(inner, (field and field.schema) or Schema(), inner_path)
     # Whoever runs the node has no schema to take defaults from.
-    for field in schema.descriptor.fields if prefix and schema.descriptor else ():
-        if field.name not in block and field.has_default_value:
-            yield _Parameter((*prefix, field.name), _plain(schema[field.name].default))
+    for name, field in schema.items() if prefix else ():
+        if name not in block and field.has_default:
+            yield _Parameter((*prefix, name), _plain(field.default))
 
 
 def _scalars(texts: list[str], field: Field | None, path: tuple[str, ...]) -> _Parameter:

@@ -7,10 +7,12 @@ from typing import Any
 
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend import MANY, Blob, Fork, Imported, Message, OpBuilder, Parser
-from caffe_parser.frontend.prototxt.schema import LAYER, Schema
-from caffe_parser.graph import FLOAT, Dim, Edge, OpDefinition, Shape, Trait, Value
+from caffe_parser.frontend.prototxt import Layer
+from caffe_parser.frontend.prototxt.schema import Schema
+from caffe_parser.graph import FLOAT, Dim, Edge, Node, OpDefinition, Shape, Trait, Value
 from caffe_parser.options import OPSETS
 from caffe_parser.plugins.custom_attributes import attributes_of
+from caffe_parser.plugins.usual_fields import usual_schema
 from caffe_parser.targets.onnx import OnnxBuilder, OnnxValue
 from caffe_parser.targets.onnx.messages import CUSTOM_DOMAIN
 
@@ -25,7 +27,7 @@ def custom_parser(layer_type: str, schema: Schema | None) -> Parser:
         if schema and (misfits := op.layer.misfits(schema)):
             raise misfits[0]
         name = layer.python_param.layer if layer.type == "Python" else layer.type
-        attributes, is_inferred = attributes_of(op.layer.block, schema or LAYER)
+        attributes, is_inferred = attributes_of(op.layer.block, schema or usual_schema())
         blobs = op.weights(*(Blob(f"blob{index}", blob.dims) for index, blob in enumerate(op.stored)))
         op.note(f"kept as the op `{name}` of the domain {CUSTOM_DOMAIN}, with {len(blobs)} blobs from the weights")
         if is_inferred:
@@ -50,7 +52,7 @@ def check_assumed_shapes(imported: Imported) -> None:
                 origin = layer.layer.name if node.op.is_shape_assumed else ""
             elif origin := next((origins[x] for x in node.operands if origins.get(x)), ""):
                 doubts[layer.layer.name] = origin
-                if layer.is_valid and not node.has(Trait.ANY_SIZE) and origin not in asked:
+                if layer.is_valid and _depends_on_shapes(node, layer.layer) and origin not in asked:
                     imported.problems.append(layer.layer.diagnostic(_shape_needed(origin)))
                     asked.add(origin)
             origins.update(dict.fromkeys(node.outputs.values(), origin))
@@ -60,8 +62,16 @@ def check_assumed_shapes(imported: Imported) -> None:
             imported.problems[index] = replace(problem, notes=(*problem.notes, note))
 
 
+def _depends_on_shapes(node: Node, layer: Layer) -> bool:
+    """The number of axes decides where a vector of weights meets a blob, and which axis a negative number means."""
+    has_vector = node.has(Trait.STATIONARY) and any(x.constant and x.rank for x in node.data)
+    messages = (item.value for items in layer.block.values() for item in items if isinstance(item.value, dict))
+    counts_back = any(str(axis.value).startswith("-") for message in messages for axis in message.get("axis", ()))
+    return has_vector or counts_back or not node.has(Trait.ANY_SIZE)
+
+
 def _shape_needed(origin: str) -> LayerError:
-    message = f"this layer's pads or sizes depend on the shape of the custom op `{origin}`, which is not known"
+    message = f"this layer's pads, axes or sizes depend on the shape of the custom op `{origin}`, which is not known"
     return LayerError(message, code="bad-setting", help=_how_to_give(origin))
 
 

@@ -209,3 +209,21 @@ def test_use_blob_size_takes_the_second_bottoms_size(tmp_path, fields):
     graph = load(tmp_path, net + layer("y", "Interp", "x like", more=f"interp_param {{ {fields} }}"))
     y = outputs(graph, {"x": np.array([[[[0, 4]]]], "f4"), "like": X[:1, :1, :1]})["y"]
     np.testing.assert_allclose(y, [[[[0, 1, 2, 3, 4]]]], atol=1e-6)
+
+
+@pytest.mark.parametrize("other_blobs", [[], [MEAN, VARIANCE, [1]]], ids=["unused", "stock"])
+def test_a_batch_norm_that_stock_caffe_reads_speaks_for_no_fork(tmp_path, other_blobs):
+    weights = {"y": [MEAN, VARIANCE, [4], GAIN, OFFSET], "z": other_blobs}
+    net = source(*X.shape) + layer("y", "BatchNorm", "x") + layer("z", "BatchNorm", "x")
+    wanted = "y,z" if other_blobs else "y"
+    assert_refused(tmp_path, "ambiguous-dialect", ["intel"], net, weights, outputs=wanted)
+    for text, options in (('engine: "MKLDNN"\n' + net, {}), (net, {"set": "BatchNorm.dialect=intel"})):
+        graph = load(tmp_path, text, weights, outputs=wanted, **options)
+        np.testing.assert_allclose(outputs(graph, {"x": X})["y"], normalized(4), atol=1e-5)
+
+
+def test_torch_pooling_is_asked_about_only_where_it_changes_the_rounding(tmp_path):
+    for fields in ("kernel_size: 2 torch_pooling: false", "global_pooling: true torch_pooling: true"):
+        net = source(*X.shape) + layer("z", "Pooling", "x", more=f"pooling_param {{ {fields} }}")
+        assert list(load(tmp_path, net).outputs) == ["z"]
+        assert_refused(tmp_path, "ambiguous-dialect", ["`y`"], net + layer("y", "Pooling", "x", more=TORCH_POOLING))

@@ -62,3 +62,11 @@ def test_a_fillers_unknown_field_counts_only_once_the_filler_is_used(tmp_path):
     net = source(1, 2) + layer("y", "InnerProduct", "x", more=fields)
     assert load(tmp_path, net, {"y": [[[1, 2]]]}).outputs["y"].shape == (1, 1)
     assert_refused(tmp_path, "unknown-field", ["waves"], net, fill_missing=True)
+
+
+def test_a_filler_of_an_unknown_name_is_refused_where_values_come_from_fillers(tmp_path):
+    net = source(1, 2) + layer("y", "Scale", "x", more="scale_param { scale_filler { value: 3 } }")
+    assert load(tmp_path, net, {"y": [[1, 2]]}).outputs["y"].shape == (1, 2)
+    assert_refused(tmp_path, "unknown-field", ["scale_filler"], net, fill_missing=True)
+    net = layer("y", "DummyData", "", more="dummy_data_param { shape { dim: 2 } filler { value: 1 } }")
+    assert_refused(tmp_path, "unknown-field", ["filler"], net + layer("z", "TanH", "y"))

@@ -102,6 +102,8 @@ def test_a_later_mismatch_recalls_the_assumption(net):
         ("Reshape", "reshape_param { shape { dim: [0, -1] } }", True),
         ("Slice", 'top: "w"', True),
         ("Pooling", "pooling_param { global_pooling: true }", False),
+        ("Softmax", "softmax_param { axis: -1 }", True),
+        ("PReLU", "", True),
         ("Softmax", "", False),
     ],
 )
@@ -133,6 +135,11 @@ def test_a_python_layer_goes_by_its_class(net):
     layer = net("Python", 'python_param { module: "a.b" layer: "Mine" param_str: "k: 1" }')
     _, node, _ = converted(layer, custom_op="Python:a.b.Mine")
     assert (node.op_type, attributes(node)["param_str"]) == ("Mine", "b'k: 1'")
+
+
+def test_a_built_in_forks_fields_have_their_types_and_defaults(net):
+    _, node, _ = converted(net("PriorBox", "prior_box_param { min_size: 30 step: 8 }"), custom_op="PriorBox")
+    assert attributes(node) == {"min_size": "[30.0]", "step": "8.0", "flip": "1", "offset": "0.5"}
 
 
 def test_a_type_that_matches_nothing_is_noted(net):

@@ -92,10 +92,18 @@ def test_a_written_field_that_the_plugin_did_not_read_is_an_error(net, own, fiel
     assert (problem.code, problem.place.line) == ("unread-field", 2)
 
 
-def test_a_plugin_for_a_forks_type_gets_that_forks_defaults(net, write):
-    code = "import caffe_parser\n"
-    code += "caffe_parser.parses('Upsample')(lambda layer, op: op.bottom * layer.upsample_param.pad_out_h + 4)"
-    assert gain(net("Upsample"), plugin=write("own.py", code)) == 4
+@pytest.mark.parametrize(
+    ("field", "default"),
+    [
+        ("prior_box_param.clip", False),
+        ("proposal_param.pre_nms_topn", 6000),
+        ("upsample_param.scale", 0),
+        ("detection_output_param.CENTER_SIZE", 2),
+    ],
+)
+def test_no_rare_fork_gives_a_plugin_its_defaults(net, write, field, default):
+    code = f"import caffe_parser\ncaffe_parser.parses('Own')(lambda layer, op: op.bottom * int(layer.{field}))"
+    assert gain(net(), plugin=write("own.py", code)) == default
 
 
 @pytest.mark.parametrize(

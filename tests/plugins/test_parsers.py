@@ -92,8 +92,6 @@ def test_the_builders_calls(gives, result, expected, options):
 def test_a_field_that_the_forks_agree_on_has_its_type_and_default(gives):
     result = "x * len(layer.permute_param.order) + layer.prior_box_param.offset"
     gives(result, X + 0.5, fields="permute_param { order: 2 }")
-    with pytest.raises(caffe_parser.ConversionError, match=r"`upsample_param\.scale` is not written"):
-        gives("x * layer.upsample_param.scale", X)
 
 
 def test_a_message_prints_what_is_written(gives):

@@ -18,6 +18,7 @@ from caffe_parser.frontend.wrong_files import HEAD_BYTES, wrong_kind
 __all__ = ["Layer", "Message", "Prototxt", "read_prototxt"]
 
 _LAYER = re.compile(r"layers?\s{0,80}:?\s{0,80}[{<]")
+_FREE_TEXT = re.compile(r"""#[^\n\0]*|"[^"\n\0]*"|'[^'\n\0]*'""")  # comments and strings
 _SOLVER_FIELDS = {"net", "train_net", "net_param", "base_lr", "max_iter", "lr_policy"}
 _INPUT_FIELDS = ("input", "input_shape", "input_dim")
 
@@ -54,7 +55,7 @@ def _text(path: Path) -> str:
         raise file_error("not-a-prototxt", f"this is not a prototxt but {found[0]}", path, found[1])
     # A byte that is not UTF-8 becomes an escape, so a string keeps it.
     text, _ = webencodings.decode(data, "utf-8", errors="backslashreplace")
-    if re.search(r"[\x00-\x08\x10-\x19]", text[:HEAD_BYTES]):
+    if re.search(r"[\x00-\x08\x10-\x19]", _FREE_TEXT.sub("", text[:HEAD_BYTES])):
         help = "the prototxt comes first, and then the weights"
         raise file_error("not-a-prototxt", "this is a binary file, not a prototxt", path, help)
     if len(data) > limits.PROTOTXT_BYTES:
@@ -62,5 +63,6 @@ def _text(path: Path) -> str:
     elif sum(1 for _ in _LAYER.finditer(text)) > limits.LAYERS:
         excess = f"has more than the limit of {limits.LAYERS:,} layers"
     else:
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        # To Caffe only a line feed ends a comment. A file with none comes from an old Mac.
+        return text.replace("\r\n" if "\n" in text else "\r", "\n")
     raise file_error("too-large", f"the prototxt {excess}", path, "keep weights in a caffemodel, or split the net")

@@ -11,7 +11,14 @@ from caffe_parser.frontend.prototxt.source import Block, Fault
 # Wherever they stand, these only steer training, or choose among ways to compute the same numbers.
 NO_EFFECT = {
     *("blobs_lr", "weight_decay", "blob_share_mode", "loss_weight", "propagate_down", "force_backward"),
-    *("moving_average_fraction", "update_global_stats", "stable_prod_grad", "share_in_parallel", "richness"),
+    *(
+        "moving_average_fraction",
+        "update_global_stats",
+        "stable_prod_grad",
+        "random_seed",
+        "share_in_parallel",
+        "richness",
+    ),
     *("loss_param", "accuracy_param", "contrastive_loss_param", "hinge_loss_param", "infogain_loss_param"),
     *("hdf5_output_param", "debug_info", "debug", "mem_param", "strict_dim", "engine", "force_nd_im2col"),
 }
@@ -37,7 +44,7 @@ class UnknownField(Fault):
 
     @property
     def is_filler(self) -> bool:
-        """It can tell a fork, but it matters only where the weights lack a blob, and then the count differs."""
+        """It can tell a fork, but it matters only where the weights lack a blob."""
         return _is_filler(self.name)
 
 

@@ -69,6 +69,8 @@ class Message:
         kind = GetMessageClass(self._schema.descriptor) if self._schema.descriptor else None
         if name[0].isupper() and hasattr(kind, name):
             return getattr(kind, name)  # an enum, or one of its values
+        if choices := [choice for field in self._schema.values() for choice in field.choices if choice == name]:
+            return choices[0]
         raise AttributeError(
             f"`{self._path}{name}` is not written in this layer, and no schema gives its default: "
             "declare it in `fields` of @parses, ask `HasField` first, or give --proto"

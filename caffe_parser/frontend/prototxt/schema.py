@@ -14,7 +14,7 @@ _KINDS = {
     FieldDescriptor.CPPTYPE_INT32: "int32",
     FieldDescriptor.CPPTYPE_INT64: "int64",
     FieldDescriptor.CPPTYPE_UINT32: "uint32",
-    FieldDescriptor.CPPTYPE_UINT64: "int64",
+    FieldDescriptor.CPPTYPE_UINT64: "uint64",
     FieldDescriptor.CPPTYPE_FLOAT: "float",
     FieldDescriptor.CPPTYPE_DOUBLE: "double",
     FieldDescriptor.CPPTYPE_BOOL: "bool",
@@ -45,11 +45,12 @@ class Choice(int):
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    kind: str  # one of _KINDS, "int" for either sign, or "ignored" for one that cannot change the result
+    kind: str  # one of _KINDS, "bytes", "int" for either sign, or "ignored" for one that cannot change the result
     default: Any = None
     repeated: bool = False
     choices: tuple[Choice, ...] = ()
     schema: Schema | None = None
+    has_default: bool = False  # a stated one, and not merely 0
     is_declared: bool = False  # by a fork, which thereby says that its parser sees to it
 
 
@@ -82,14 +83,16 @@ def _declared(example: Any, inherited: Field | None, is_declared: bool) -> Field
         return Field("message", schema=((inherited and inherited.schema) or Schema()).extended(example, is_declared))
     if isinstance(example, list) and len(example) == 1:
         (item,) = example
-        return replace(_declared(item() if isinstance(item, type) else item, None, is_declared), repeated=True)
+        return replace(
+            _declared(item() if isinstance(item, type) else item, None, is_declared), repeated=True, has_default=False
+        )
     if isinstance(example, tuple):
         example = choice(**{name: number for number, name in enumerate(example)})
     if isinstance(example, Field):
         return replace(example, is_declared=is_declared)
     if type(example) not in (bool, int, float, str):
         raise TypeError(f"{example!r} declares no field: give a default, a type in a list, or a mapping")
-    return Field(type(example).__name__, example, is_declared=is_declared)
+    return Field(type(example).__name__, example, has_default=bool(example), is_declared=is_declared)
 
 
 def schema_of(descriptor: Descriptor, made: dict[Descriptor, Schema]) -> Schema:
@@ -102,7 +105,8 @@ def schema_of(descriptor: Descriptor, made: dict[Descriptor, Schema]) -> Schema:
             choices = tuple(Choice(v.number, v.name) for v in field.enum_type.values) if field.enum_type else ()
             default = next((each for each in choices if each == field.default_value), field.default_value)
             inner = schema_of(field.message_type, made) if field.message_type else None
-            schema[field.name] = Field(_KINDS[field.cpp_type], default, repeated, choices, inner)
+            kind = "bytes" if field.type == field.TYPE_BYTES else _KINDS[field.cpp_type]
+            schema[field.name] = Field(kind, default, repeated, choices, inner, field.has_default_value)
     return made[descriptor]
 
 

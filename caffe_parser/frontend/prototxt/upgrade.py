@@ -63,17 +63,17 @@ def _inputs(source: Source, head: Entry, layers: list[Layer]) -> Iterator[Layer]
         layer = Layer(source, (item.start, item.end), {}, type="Input")
         layer.top = [_blob_name(text_or_token(layer, item, "input"))]
         shape = None
-        if len(shapes) == len(names):
+        if len(shapes) >= len(names):
             shape = shapes[index]
         elif shapes:
             layer.notes.append(f"there are {len(shapes)} input_shape for {len(names)} inputs")
-        elif len(dims) == 4 * len(names):
+        elif len(dims) >= 4 * len(names) and len(dims) % 4 == 0:  # five are a video fork's, and not four and a spare
             shape = item._replace(value={"dim": dims[4 * index : 4 * index + 4]})
         elif dims:
             layer.notes.append(f"there are {len(dims)} input_dim, where each input needs four")
         if shape:
             layer.block["input_param"] = [item._replace(value={"shape": [shape]})]
-        if shapes or dims or not written.get(layer.top[0]):  # Caffe drops a name with no shape, so a layer may give it
+        if shapes or dims or written.get(layer.top[0]) is False:  # Caffe drops a name with no shape; we keep it if read
             yield layer
 
 

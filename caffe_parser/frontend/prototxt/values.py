@@ -12,8 +12,10 @@ from caffe_parser.frontend.prototxt.schema import Field
 
 _FLOAT_MAX = 3.4028234663852886e38
 _RANGES = {"int32": (-(2**31), 2**31), "uint32": (0, 2**32), "int64": (-(2**63), 2**63), "int": (-(2**31), 2**32)}
+_RANGES["uint64"] = 0, 2**64
 _ESCAPE = re.compile(
-    rb"""\\([0-3][0-7]{2}|[0-7]{1,2}(?![0-7])|x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|[abfnrtv\\?'"])"""
+    rb"""(?x) \\( [0-7]{1,3} | x[0-9a-fA-F]{1,2} | [abfnrtv\\?'"]
+        | u(?:[dD][89abAB][0-9a-fA-F]{2}\\u)?[0-9a-fA-F]{4} | U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4} )"""
 )
 
 
@@ -23,15 +25,19 @@ def read_value(field: Field, text: str) -> Any:
     try:
         if field.kind == "str":
             return read_string(text)
+        if field.kind == "bytes":
+            return _bytes(text)
         if field.kind in _RANGES:
             low, high = _RANGES[field.kind]
-            if not low <= (whole := text_format.ParseInteger(text, is_signed=True, is_long=True)) < high:
+            if not low <= (whole := text_format.ParseInteger(text, is_signed=low < 0, is_long=True)) < high:
                 raise ValueError
             return whole
         if field.kind == "bool":
-            return text_format.ParseBool(text)
+            return text_format.ParseBool(text if text.isidentifier() else str(text_format.ParseInteger(text)))
         if field.kind == "enum":
-            return field.choices[field.choices.index(text if text.isidentifier() else int(text, 0))]
+            return field.choices[
+                field.choices.index(text if text.isidentifier() else text_format.ParseInteger(text, is_signed=True))
+            ]
         if field.kind == "message" or math.isnan(number := text_format.ParseFloat(text)):
             raise ValueError
         number = min(max(number, -_FLOAT_MAX), _FLOAT_MAX)
@@ -46,19 +52,26 @@ def as_float32(number: float) -> float:
 
 def read_string(text: str) -> str:
     """Bytes that are not UTF-8, as in a name in GBK, are spelled out. The weights' names are read alike."""
+    return _bytes(text).decode(errors="backslashreplace")
+
+
+def _bytes(text: str) -> bytes:
     if text[0] not in "\"'":
         raise ValueError
-    parts = [part[1:-1] for part in text.split("\n")]
+    parts = [part[1:-1].encode() for part in text.split("\n")]
     # Backslashes that are no escapes are a Windows path, which Caffe refuses but which can only mean itself.
-    if "\\" in text and not any(b"\\" in _ESCAPE.sub(b"", part.encode()) for part in parts):
-        return b"".join(_ESCAPE.sub(_unescaped, part.encode()) for part in parts).decode(errors="backslashreplace")
-    return "".join(parts)
+    if "\\" in text and not any(b"\\" in _ESCAPE.sub(b"", part) for part in parts):
+        parts = [_ESCAPE.sub(_unescaped, part) for part in parts]
+    return b"".join(parts)
 
 
 def _unescaped(escape: re.Match[bytes]) -> bytes:
     code = escape[1].decode()
-    if code[0] in "uU":
-        return chr(int(code[1:], 16)).encode(errors="surrogatepass")
+    if code[0] in "uU":  # two may be a surrogate pair
+        halves = "".join(chr(int(digits, 16)) for digits in code[1:].split("\\u"))
+        return halves.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass").encode(errors="surrogatepass")
+    if code[0].isdigit():
+        return bytes([int(code, 8) % 256])
     return b"?" if code == "?" else text_encoding.CUnescape(f"\\{code}")
 
 
