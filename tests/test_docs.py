@@ -53,6 +53,9 @@ def folder(tmp_path):
         (home / "deploy.prototxt").write_text(net)
         (home / "net.caffemodel").write_bytes(weights)
     Image.fromarray(random.integers(0, 255, (60, 80, 3), np.uint8)).save(tmp_path / "cat.jpg")
+    (tmp_path / "pictures").mkdir()
+    for index in range(4):
+        Image.fromarray(random.integers(0, 255, (60, 80, 3), np.uint8)).save(tmp_path / f"pictures/{index}.png")
     return tmp_path
 
 

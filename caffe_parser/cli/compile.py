@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from caffe_parser.cli.model_options import FILE, flags_of
-from caffe_parser.cli.terminal import byte_progress, show
+from caffe_parser.cli.terminal import progress_bar, show
 from caffe_parser.diagnostics import ConversionError, printable
 from caffe_parser.service.client import Event, Watcher
 from caffe_parser.service.client.options import CompileOptions
@@ -56,7 +56,7 @@ def _live_display() -> Iterator[Watcher]:
             if event.kind != step:
                 bar.close()
                 step = event.kind
-                report = bar.enter_context(byte_progress(step)) if event.total else None
+                report = bar.enter_context(progress_bar(step)) if event.total else None
             if report:
                 report(event.done, event.total)
             elif event.text:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from caffe_parser.cli.model_options import FILE, flags_of
-from caffe_parser.cli.terminal import byte_progress, show
+from caffe_parser.cli.terminal import progress_bar, show
 from caffe_parser.options import Options
 
 
@@ -25,6 +25,6 @@ def command(net: Path, weights: Path | None, output: Path, **options: Any) -> No
     """
     from caffe_parser.api import convert
 
-    with byte_progress("writing") as progress:
+    with progress_bar("writing") as progress:
         summary = convert(net, weights, output, progress=progress, **options)
     show(*summary.lines())

@@ -54,8 +54,8 @@ def show_problems(diagnostics: Sequence[Diagnostic]) -> None:
 
 
 @contextmanager
-def byte_progress(label: str) -> Iterator[Callable[[int, int], None]]:
-    """A callback for (bytes done, bytes in all) that draws a bar, on a terminal and for long work only."""
+def progress_bar(label: str, in_bytes: bool = True) -> Iterator[Callable[[int, int], None]]:
+    """A callback for (work done, work in all) that draws a bar, on a terminal and for long work only."""
     due = time.monotonic() + _PATIENCE if sys.stderr.isatty() else float("inf")
     draw: Callable[[int, int], None] | None = None
     with ExitStack() as stack:
@@ -63,7 +63,7 @@ def byte_progress(label: str) -> Iterator[Callable[[int, int], None]]:
         def report(done: int, total: int) -> None:
             nonlocal draw
             if draw is None and time.monotonic() > due:
-                draw = stack.enter_context(_bar(label))
+                draw = stack.enter_context(_bar(label, in_bytes))
             if draw:
                 draw(done, total)
 
@@ -71,11 +71,11 @@ def byte_progress(label: str) -> Iterator[Callable[[int, int], None]]:
 
 
 @contextmanager
-def _bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def _bar(label: str, in_bytes: bool) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
-    from rich.progress import BarColumn, DownloadColumn, Progress, TransferSpeedColumn
+    from rich.progress import BarColumn, DownloadColumn, Progress, TaskProgressColumn, TransferSpeedColumn
 
-    columns = (label, BarColumn(), DownloadColumn(), TransferSpeedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+    figures = (DownloadColumn(), TransferSpeedColumn()) if in_bytes else (TaskProgressColumn(),)
+    with Progress(label, BarColumn(), *figures, console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task(label, total=None)
         yield lambda done, total: progress.update(task, completed=done, total=total)

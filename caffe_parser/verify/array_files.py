@@ -4,7 +4,7 @@ import math
 import tokenize
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -15,22 +15,29 @@ from caffe_parser import limits
 from caffe_parser.diagnostics import file_error, reading
 from caffe_parser.graph import Array
 
+_SAVEZ = "numpy.savez(file, **blobs)"
 
-def read_npy(path: Path) -> Array:
+
+def mapped_npy(path: Path) -> Array:
+    """The array, of which only what is used is read."""
     with _opened(path, "numpy.save") as file:
-        return _array(file)
+        _check_header(file)
+        return np.asarray(np.load(path, mmap_mode="r"))
 
 
-def read_npz(path: Path, wanted: Collection[str]) -> tuple[dict[str, Array], list[str]]:
-    """The arrays with a wanted name, or the one array of a file that has no more; and the names of all."""
-    with _opened(path, "numpy.savez(file, **blobs)") as file, zipfile.ZipFile(file) as archive:
+def names_in_npz(path: Path) -> list[str]:
+    """The names of its arrays."""
+    with _opened(path, _SAVEZ) as file, zipfile.ZipFile(file) as archive:
+        return [member.removesuffix(".npy") for member in archive.namelist()]
+
+
+def arrays_in_npz(path: Path, names: Sequence[str]) -> Iterator[Array]:
+    """The arrays of these names as float32, each read when it is asked for."""
+    with _opened(path, _SAVEZ) as file, zipfile.ZipFile(file) as archive:
         members = {member.removesuffix(".npy"): member for member in archive.namelist()}
-        arrays = {}
-        for name, member in members.items():
-            if name in wanted or len(members) == 1:
-                with archive.open(member) as stream:
-                    arrays[name] = _array(stream)
-        return arrays, list(members)
+        for name in names:
+            with archive.open(members[name]) as stream:
+                yield _array(stream)
 
 
 @contextmanager
@@ -43,14 +50,19 @@ def _opened(path: Path, writer: str) -> Iterator[IO[bytes]]:
         raise file_error("bad-array", f"cannot read the arrays: {error}", path, f"write it with {writer}") from None
 
 
-def _array(file: IO[bytes]) -> Array:
-    """The header is checked first, since NumPy allocates whatever it asks for."""
+def _check_header(file: IO[bytes]) -> int:
+    """The number of values."""
     is_first_version = np.lib.format.read_magic(file) == (1, 0)
     read_header = np.lib.format.read_array_header_1_0 if is_first_version else np.lib.format.read_array_header_2_0
     shape, _, dtype = read_header(file)
     if dtype.kind not in "fiub":
         raise ValueError(f"one holds {dtype}, not real numbers")
-    if math.prod(shape) > limits.ELEMENTS:
+    return math.prod(shape)
+
+
+def _array(file: IO[bytes]) -> Array:
+    """The header is checked first, since NumPy allocates whatever it asks for."""
+    if _check_header(file) > limits.ELEMENTS:
         raise ValueError(f"one is past the limit of {limits.ELEMENTS:,} values")
     file.seek(0)
     with np.errstate(over="ignore"):

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections import ChainMap, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
 from caffe_parser.diagnostics import quoted
 from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Trait
-from caffe_parser.verify.candidate import Candidate, is_foldable, possible_names
-from caffe_parser.verify.decisions import can_tip, is_decision, is_discrete, picker
-from caffe_parser.verify.difference import Difference, of_rows, of_values
+from caffe_parser.verify.candidate import Candidate, is_foldable
+from caffe_parser.verify.decisions import can_tip, following, is_decision, is_discrete, picker
+from caffe_parser.verify.difference import NO_OUTPUT, Difference, of_rows, of_values
 from caffe_parser.verify.evidence import EMPTY, FEW, ROUNDING, data_operands, is_idle, unexamined, weakness
+from caffe_parser.verify.lockstep import Frontier, Lockstep
 from caffe_parser.verify.probes import probes
-from caffe_parser.verify.reference import array_of, evaluate, nodes_between, stepping
+from caffe_parser.verify.reference import array_of, evaluate, nodes_between
 from caffe_parser.verify.rounding import FLOAT_STEP, HALF_STEP, LARGE, Rounding, rounding_errors
 
 _TIED_SHARE = {"rows": 0.02, "values": 0.01}  # that may differ after near-ties which cannot be seen
@@ -28,7 +30,7 @@ class Mismatch:
     name: str
     difference: Difference
     nodes: list[Node]  # where the fault may lie, the likeliest first
-    is_overflow: bool = False  # of float16
+    kind: Literal["differs", "overflow", "fused", "loss"] = "differs"  # see the report for what each means
 
     @classmethod
     def at(cls, value: Edge, name: str, difference: Difference, agreed: Collection[Edge]) -> Mismatch:
@@ -51,6 +53,10 @@ class Comparison:
     blurred: Mismatch | None = None  # a large difference that may be rounding or a fault
     is_finite: bool = True  # the reference, up to the first difference
     notes: list[str] = field(default_factory=list)
+    is_tipped: bool = False  # whether a decision went otherwise than the reference's
+    blobs: dict[tuple[Edge, str], Difference] = field(default_factory=dict)  # with the candidate's name for each
+    expected: dict[str, Array] = field(default_factory=dict, repr=False)  # the reference's outputs
+    actual: dict[str, Array] = field(default_factory=dict, repr=False)  # the candidate's
 
     @property
     def verdict(self) -> str:
@@ -62,6 +68,7 @@ def compare(graph: ComputeGraph, inputs: Mapping[str, Array], candidate: Candida
     given = {graph.inputs[name]: array for name, array in inputs.items()}
     result = _Walk(graph, given, candidate, {}).run()
     if result.mismatch:  # only then is it worth the time to ask how uncertain float32, and so Caffe itself, is
+        del result  # it holds arrays
         result = _Walk(graph, given, candidate, rounding_errors(graph.outputs.values(), given, FLOAT_STEP)).run()
     return result
 
@@ -75,52 +82,49 @@ class _Walk:
         self.graph, self.inputs, self.candidate = graph, inputs, candidate
         self.rounding = defaultdict(Rounding, rounding)  # from the inputs on
         self.result = Comparison(candidate.subject, candidate.tolerance)
-        self.output_names: dict[Edge, list[str]] = defaultdict(list)
-        for name, value in graph.outputs.items():
-            self.output_names[value].append(name)
-        self.arrays = dict(inputs)  # the reference's
-        self.agreed = dict(inputs)  # the candidate's, where they are right
+        self.steps = Lockstep(graph, inputs, candidate)
+        self.arrays, self.output_names = self.steps.arrays, self.steps.output_names
+        self.frontier = Frontier(inputs, self.steps.readers)
+        self.agreed = set(inputs)
         self.names: dict[Edge, str] = {}  # the candidate's, for those
-        self.agreed_names: set[str] = set()
+        self.agreed_names: dict[str, tuple[int, ...]] = {}  # with their shapes there
         self.disagreed: list[tuple[Edge, str, Difference]] = []
         self.weaknesses: dict[Edge, str] = {}
         self.decided: set[Edge] = set()  # a decision lies between these and the last values that agreed
         self.doubted: set[Edge] = set()  # a difference does
-        self.sorted: set[Edge] = set()  # these follow a sort
-        self.guided: set[Edge] = set()  # these follow something that was taken from the candidate
+        self.taken: set[Edge] = set()  # from the candidate
         self.tipped: dict[str, None] = {}  # the layers that decided otherwise
         self.widened: dict[str, None] = {}  # the names that agree only to their own rounding
         self.blurred: dict[Edge, Mismatch] = {}  # rounding excused a large error in these
 
     def run(self) -> Comparison:
-        for value in self.output_names:
-            if not value.producer.inputs:
-                self._examine(value)
-        needed, readers = set(nodes_between(self.inputs, self.output_names)), self.graph.reader_counts()
-        for node in stepping([node for node in self.graph.nodes if node in needed], self.arrays):
-            for value in filter(readers.get, node.outputs.values()):
-                self._examine(value)
+        for node, step in self.steps:
+            for value in step:
+                self._examine(value, step[value])
+            self.frontier.pass_node(node)
         self.result.mismatch = self._first_mismatch()
         if not self.result.mismatch:
             self._weigh_evidence()
         self._measure_end_to_end()
         return self.result
 
-    def _examine(self, value: Edge) -> None:
+    def _examine(self, value: Edge, shown: Mapping[str, Array]) -> None:
         candidate, array = self.candidate, array_of(value, self.arrays)
         self.weaknesses[value] = weakness(value, array, self._tolerance(value, array), self.weaknesses)
         if not self.disagreed and not np.isfinite(array).all():
             self.result.is_finite = False
         self._inherit(value)
         for name in self.output_names.get(value, ()):
+            self.result.expected[name] = array
             if name in candidate.outputs:
-                self.result.outputs[name] = self._judge(value, candidate.outputs[name])
+                actual = self.result.actual[name] = shown[candidate.outputs[name]]
+                self.result.outputs[name] = self._judge(value, candidate.outputs[name], actual)
             else:
-                self.result.outputs[name] = Difference.of_misfit("there is no output of that name")
+                self.result.outputs[name] = NO_OUTPUT
                 self.disagreed.append((value, name, self.result.outputs[name]))
-        for name in () if value in self.output_names else possible_names(value, candidate.has_our_names):
-            if name in candidate.arrays and value not in self.agreed:
-                self._judge(value, name)
+        for name in () if value in self.output_names else shown:
+            if value not in self.agreed:
+                self._judge(value, name, shown[name])
 
     def _inherit(self, value: Edge) -> None:
         """Carry forward what lies before `value`, so that no step has to look back through the graph."""
@@ -130,15 +134,11 @@ class _Walk:
             self.decided.add(value)
         if not self.doubted.isdisjoint(unconfirmed):
             self.doubted.add(value)
-        if node.has(Trait.SORTS) or not self.sorted.isdisjoint(node.operands):
-            self.sorted.add(value)
-        if not self.guided.isdisjoint(node.operands):
-            self.guided.add(value)
 
-    def _judge(self, value: Edge, name: str) -> Difference:
+    def _judge(self, value: Edge, name: str, actual: Array) -> Difference:
         expected = array_of(value, self.arrays)
-        actual = self._shown(name, expected)
         difference = self._difference(value, expected, actual, as_rows=value.producer.has(Trait.SORTS))
+        self.result.blobs[value, name] = difference
         is_rounded = bool(difference.wrong) and self._follows_from_rounding(value, name, actual, difference)
         is_tipped = bool(difference.wrong) and not is_rounded and self._follows_from_ties(value, actual)
         if difference.wrong and not is_tipped and not is_rounded:
@@ -150,15 +150,15 @@ class _Walk:
             return difference
         if is_tipped or value.producer.has(Trait.SORTS):  # what follows depends on the ties and the order
             self.arrays[value] = actual
-            self.guided.add(value)
+            self.taken.add(value)
         elif difference.error > self.candidate.tolerance:
             self.widened[name] = None
             difference = replace(difference, wrong=0)
         if probed := self._probe(value, name):
             self.disagreed.append((value, name, probed))
         else:
-            self.agreed[value], self.names[value] = actual, name
-            self.agreed_names.add(name)
+            self.agreed.add(value)
+            self.frontier.arrays[value], self.names[value], self.agreed_names[name] = actual, name, actual.shape
             self.result.compared += 1
         return difference
 
@@ -168,7 +168,7 @@ class _Walk:
             return False
         node = value.producer
         passed_on = [x for x in node.operands if picker(node) not in (None, x) and x in self.arrays]
-        known = ChainMap({x: self.arrays[x] for x in passed_on}, self.agreed)
+        known = ChainMap({x: self.arrays[x] for x in passed_on}, self.frontier.arrays)
         nodes = nodes_between(known, [value])
         deciding = [each for each in nodes if any(map(can_tip, each.outputs.values()))]
         sorts = any(each.has(Trait.SORTS) for each in deciding)
@@ -196,11 +196,11 @@ class _Walk:
         may_be_rounding = difference.error <= self.rounding[value].error or (is_half and not is_output)
         if not may_be_rounding or difference.misfit or value in self.doubted or is_decision(value):
             return False
-        expected = evaluate([value], self.agreed)[value]
+        expected = evaluate([value], self.frontier.arrays)[value]
         own, large = self._difference(value, expected, actual, as_rows=False), max(LARGE, self.candidate.tolerance)
         rounding = Rounding()
         if own.wrong:
-            rounding = rounding_errors([value], self.agreed, HALF_STEP if is_half else FLOAT_STEP)[value]
+            rounding = rounding_errors([value], self.frontier.arrays, HALF_STEP if is_half else FLOAT_STEP)[value]
             # One uncertain channel does not explain a difference in the others.
             if own.error > rounding.error or of_values(expected, actual, large).wrong > 2 * rounding.moved + FEW:
                 return False
@@ -216,10 +216,10 @@ class _Walk:
 
     def _probe(self, value: Edge, name: str) -> Difference | None:
         """How the layer differs when both sides give it the same seeded inputs, if it does."""
-        node, arrays = value.producer, self.candidate.arrays
+        node, shapes = value.producer, self.agreed_names
         layer, operands = node.place.layer, {x: self.arrays[x] for x in node.operands if x in self.arrays}
         for probe in probes(node, operands):
-            feeds = {x: array.reshape(arrays[x].shape) for y, array in probe.items() if (x := self._name_of(y))}
+            feeds = {x: array.reshape(shapes[x]) for y, array in probe.items() if (x := self._name_of(y))}
             actual = self.candidate.rerun(feeds, name) if len(feeds) == len(probe) else None
             if actual is None:
                 if self.weaknesses[value] == EMPTY:
@@ -237,13 +237,6 @@ class _Walk:
         while value not in self.agreed and value.producer.has(Trait.KEEPS_ORDER):
             value = value.producer.operands[0]
         return self.names.get(value)
-
-    def _shown(self, name: str, expected: Array) -> Array:
-        """The candidate's array. Other converters add and drop axes of size 1."""
-        actual = self.candidate.arrays[name]
-        is_alike = not self.candidate.has_our_names and expected.squeeze().shape == actual.squeeze().shape
-        actual = actual.reshape(expected.shape) if is_alike else actual
-        return actual if expected.dtype.kind == "f" else actual.astype(expected.dtype)
 
     def _tolerance(self, value: Edge, array: Array) -> float:
         """Float16's tolerance could hide a lost bias, so an inner value gets less."""
@@ -290,7 +283,7 @@ class _Walk:
         result = self.result
         weak = {name: x for name, x in self.graph.outputs.items() if self.weaknesses[x] and data_operands(x.producer)}
         result.weak_outputs = " and ".join(f"`{name}` is {self.weaknesses[weak[name]]}" for name in [*weak][:LISTED])
-        result.unexamined = unexamined(weak.values(), self.weaknesses, self.agreed.keys() - self.blurred.keys())
+        result.unexamined = unexamined(weak.values(), self.weaknesses, self.agreed - self.blurred.keys())
         if any(self.names.get(value) in self.widened for value in self.output_names):
             result.blurred = next(iter(self.blurred.values()), None)
         if weak and not result.unexamined:
@@ -304,19 +297,22 @@ class _Walk:
             )
 
     def _measure_end_to_end(self) -> None:
-        """Where the reference took decisions from the candidate, run it again without them."""
-        outputs, result = self.candidate.outputs, self.result
-        guided = {
-            name: value
-            for name, value in self.graph.outputs.items()
-            if name in outputs and not self.guided.isdisjoint(value.producer.operands)
-        }
+        result, in_rows = self.result, following(self.graph, lambda value: value.producer.has(Trait.SORTS))
         if self.tipped:
+            result.is_tipped = True
             result.notes.append(f"rounding tipped decisions in {quoted(self.tipped)}, which were checked on their own")
-        arrays = evaluate(guided.values(), self.inputs)
-        for name, value in guided.items():
-            if self.tipped:
-                result.notes.append(f"with the decisions before it made alike, `{name}` has {result.outputs[name]}")
-            actual = self._shown(outputs[name], arrays[value])
-            result.outputs[name] = self._difference(value, arrays[value], actual, as_rows=value in self.sorted)
+        for name, expected in unguided(self.graph, self.inputs, self.taken).items():
+            result.expected[name], value = expected, self.graph.outputs[name]
+            if name in result.actual:
+                if self.tipped:
+                    result.notes.append(f"with the decisions before it made alike, `{name}` has {result.outputs[name]}")
+                result.outputs[name] = self._difference(value, expected, result.actual[name], value in in_rows)
         result.outputs = {name: result.outputs[name] for name in self.graph.outputs}
+
+
+def unguided(graph: ComputeGraph, inputs: Mapping[Edge, Array], taken: Collection[Edge]) -> dict[str, Array]:
+    """The outputs that follow values which the reference took from a candidate, computed again without them."""
+    guided = following(graph, taken.__contains__)
+    outputs = {name: y for name, y in graph.outputs.items() if not guided.isdisjoint(y.producer.operands)}
+    arrays = evaluate(outputs.values(), inputs)
+    return {name: arrays[value] for name, value in outputs.items()}

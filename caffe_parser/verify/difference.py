@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,27 @@ from caffe_parser.graph.shape import show
 
 _TINY = float(np.finfo(np.float32).tiny)
 _RECORD = 16  # a row with no more columns holds unlike things, such as a label, a score and pixels
+_PIECE = 1 << 16  # values to compare at a time, so that a large blob needs no copy
+_MOST_DECIBELS = 200.0
+
+
+class Energy(NamedTuple):
+    """The sums of squares of the reference's values, and of the errors."""
+
+    signal: float = 0.0
+    noise: float = 0.0
+
+    def plus(self, other: "Energy") -> "Energy":
+        """That of both arrays together."""
+        return Energy(self.signal + other.signal, self.noise + other.noise)
+
+    @property
+    def snr(self) -> float:
+        """The signal-to-noise ratio in decibels. It is 200 where there is no error, and -200 for NaN."""
+        if not self.noise:
+            return _MOST_DECIBELS
+        ratio = self.signal / self.noise
+        return max(min(10 * math.log10(ratio), _MOST_DECIBELS), -_MOST_DECIBELS) if ratio > 0 else -_MOST_DECIBELS
 
 
 @dataclass(frozen=True)
@@ -22,6 +44,7 @@ class Difference:
     count: int
     unit: str = "values"
     misfit: str = ""  # why the two cannot be compared at all
+    energy: Energy | None = None  # where they were compared value by value
 
     @classmethod
     def of_misfit(cls, why: str) -> "Difference":
@@ -37,6 +60,9 @@ class Difference:
         return self.misfit or f"error {self.error:.1e}, cosine {cosine}{wrong}"
 
 
+NO_OUTPUT = Difference.of_misfit("there is no output of that name")
+
+
 def of_values(expected: Array, actual: Array, tolerance: float, least_scale: float = _TINY) -> Difference:
     """Where the reference is not finite it asks for nothing, since runtimes pass NaN on in different ways."""
     if expected.shape != actual.shape:
@@ -45,12 +71,20 @@ def of_values(expected: Array, actual: Array, tolerance: float, least_scale: flo
     if not math.isfinite(largest := _largest(expected)):
         finite = np.isfinite(expected)
         return of_values(expected[finite], actual[finite], tolerance, least_scale)
-    scale = max(largest, least_scale)
+    scale, error, wrong, sums = max(largest, least_scale), 0.0, 0, np.zeros(3)
     with np.errstate(all="ignore"):
-        gaps = actual - expected
-        error = _largest(gaps) / scale
-        wrong = 0 if error <= tolerance else max(int(np.sum(~(np.abs(gaps) <= tolerance * scale))), 1)
-    return Difference(math.inf if math.isnan(error) else error, _cosine(expected, actual), wrong, expected.size)
+        for start in range(0, expected.size, _PIECE):
+            a, b = (x[start : start + _PIECE].astype(np.float64) for x in (expected, actual))
+            gaps = b - a
+            # Unlike `@`, einsum wakes no threads for so little work.
+            sums += [np.einsum("i,i", x, x) for x in (a, b, gaps)]
+            if not (here := _largest(gaps) / scale) <= tolerance:
+                wrong += max(int(np.sum(~(np.abs(gaps) <= tolerance * scale))), 1)
+            error = max(error, math.inf if math.isnan(here) else here)
+        aa, bb, noise = sums
+        cosine = float((aa + bb - noise) / 2 / np.sqrt(aa * bb))
+    bounded = max(min(cosine, 1.0), -1.0) if math.isfinite(cosine) else None
+    return Difference(error, bounded, wrong, expected.size, energy=Energy(float(aa), float(noise)))
 
 
 def of_rows(expected: Array, actual: Array, axis: int, tolerance: float) -> Difference:
@@ -91,11 +125,3 @@ def _pairs(expected: Array, actual: Array, allowed: Array) -> dict[int, int]:
 
 def _largest(x: Array) -> float:
     return abs(float(np.maximum(x.max(initial=0), -x.min(initial=0))))  # never -0
-
-
-def _cosine(a: Array, b: Array) -> float | None:
-    with np.errstate(all="ignore"):
-        # Unlike `@`, einsum sums in float64 without a copy, and wakes no threads for so little work.
-        ab, aa, bb = (np.einsum("i,i", *pair, dtype=np.float64) for pair in ((a, b), (a, a), (b, b)))
-        cosine = float(ab / np.sqrt(aa * bb))
-    return max(min(cosine, 1.0), -1.0) if math.isfinite(cosine) else None

@@ -13,6 +13,7 @@ ROUNDING = "no larger than its rounding"
 _NOTHING = (EMPTY, NOT_FINITE, ZERO, ROUNDING)
 _NO_SIGNAL = (*_NOTHING, CUT_OFF)
 FEW = 32  # values that could well agree by luck
+_LOOKED_AT = 1 << 18  # values of a large blob
 
 
 def data_operands(node: Node) -> list[Edge]:
@@ -38,7 +39,8 @@ def weakness(value: Edge, array: Array, tolerance: float, earlier: Mapping[Edge,
         return "only a few labels" if array.size < FEW else ""
     if abs(largest - 1) < 0.01 or node.has(Trait.SATURATES):
         # Small probabilities are no saturation, unless one value of each row has taken everything.
-        at_limit = np.abs(array - np.round(array)) < 0.01
+        some = array.flat[:: array.size // _LOOKED_AT | 1]
+        at_limit = np.abs(some - np.round(some)) < 0.01
         return "saturated" if at_limit.mean() >= 0.99 else ""
     return ""
 

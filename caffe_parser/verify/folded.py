@@ -4,6 +4,7 @@ So those layers are written with their ONNX mappers too, and run in ONNX Runtime
 """
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from caffe_parser.graph import ComputeGraph, Edge, Tensor
@@ -27,9 +28,8 @@ def folded_mismatch(graph: ComputeGraph, opset: int, tolerance: float) -> Mismat
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "folded.onnx")
         path.write_bytes(model.SerializeToString())
-        arrays = OnnxModel(path, ()).run({})
-    candidate = Candidate("the mappers", arrays, {name: name for name in arrays}, tolerance, has_our_names=True)
-    return compare(part, {}, candidate).mismatch
+        show, names = partial(OnnxModel(path).show, {}), {name: name for name in part.outputs}
+        return compare(part, {}, Candidate("the mappers", names, show, names, tolerance, has_our_names=True)).mismatch
 
 
 def _foldable_part(graph: ComputeGraph) -> ComputeGraph:

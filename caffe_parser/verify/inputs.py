@@ -1,11 +1,13 @@
 """Whether arrays fit a graph's inputs, and the shapes that follow from them."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from caffe_parser.diagnostics import ConversionError, LayerError, did_you_mean, failure, quoted
+from caffe_parser.diagnostics import ConversionError, LayerError, did_you_mean, file_error, quoted
 from caffe_parser.graph import Array, ComputeGraph, Edge, Shape
 from caffe_parser.graph.attributes import BadOp
 from caffe_parser.graph.shape import checked, mismatch, show
@@ -29,17 +31,34 @@ def input_named(graph: ComputeGraph, name: str) -> Edge:
 
 def fitted(graph: ComputeGraph, name: str, values: ArrayLike) -> Array:
     shape = input_named(graph, name).shape
-    try:
-        with np.errstate(over="ignore"):
-            array = np.asarray(values).astype(np.float32, casting="same_kind", copy=False)
-    except (TypeError, ValueError):
-        raise bad_input(f"the values for `{name}` are no array of real numbers", "give an array of float32") from None
-    if not fits(array.shape, shape):
-        message = f"the array for `{name}` has shape {show(array.shape)}, but the input is {show(shape)}"
-        raise bad_input(message, "give an array of that shape, or change the input with --input-shape")
+    if not fits((array := as_numbers(name, values)).shape, shape):
+        raise misshapen(name, array.shape, shape)
+    return finite(name, array)
+
+
+def as_numbers(name: str, values: ArrayLike) -> Array:
+    """The values for an input, in whatever type of real numbers they have."""
+    with suppress(TypeError, ValueError):
+        if (array := np.asarray(values)).dtype.kind in "fiub":
+            return array
+    raise bad_input(f"the values for `{name}` are no array of real numbers", "give an array of float32")
+
+
+def finite(name: str, values: Array, file: Path | None = None) -> Array:
+    """The values as float32, if it holds them all."""
+    with np.errstate(over="ignore"):
+        array = np.asarray(values, np.float32, order="C")
     if not np.isfinite(array).all():
-        raise bad_input(f"the array for `{name}` holds NaN or infinite values", "give numbers that float32 holds")
+        raise bad_input(f"the array for `{name}` holds NaN or infinite values", "give numbers that float32 holds", file)
     return array
+
+
+def misshapen(name: str, sizes: Shape, shape: Shape, file: Path | None = None) -> ConversionError:
+    """The error for an array whose `sizes` do not fit the input's `shape`."""
+    help = "give an array of that shape, or change the input with --input-shape"
+    if len(sizes) == len(shape) == 4 and fits((sizes[3], *sizes[1:3]), shape[1:]):
+        help = "its channels come last: give it after `.transpose(0, 3, 1, 2)`"
+    return bad_input(f"the array for `{name}` has shape {show(sizes)}, but the input is {show(shape)}", help, file)
 
 
 def fits(sizes: Shape, shape: Shape) -> bool:
@@ -66,5 +85,5 @@ def shapes_from(graph: ComputeGraph, inputs: Mapping[str, Shape]) -> dict[Edge, 
     return shapes
 
 
-def bad_input(message: str, help: str) -> ConversionError:
-    return failure("bad-input", message, help)
+def bad_input(message: str, help: str, file: Path | None = None) -> ConversionError:
+    return file_error("bad-input", message, file or "", help)

@@ -6,15 +6,31 @@ from dataclasses import dataclass
 from typing import Any
 
 from caffe_parser.diagnostics import Diagnostic, quoted
+from caffe_parser.verify.accuracy import Accuracy
 from caffe_parser.verify.comparison import LISTED, Comparison
+from caffe_parser.verify.layer_errors import BlobError
+
+_LOSSY = 3  # layers to name
 
 
 @dataclass(frozen=True)
 class Report:
+    """With many samples, `model` is the comparison that decides: the first that fails, or else the worst."""
+
     inputs: Sequence[str]  # what each one was, in words
     model: Comparison
     caffe: Comparison | None = None  # of the reference with the blobs that were saved from Caffe
     hints: Sequence[str] = ()  # on why the model may differ
+    sample: str = ""  # the one that `model` is for, if there are several runs
+    precision: str = "float32"
+    accuracy: Accuracy | None = None  # over all the samples; None if the model cannot run
+    layers: Sequence[BlobError] = ()
+    milliseconds: float | None = None  # for a run of the fused session
+
+    @property
+    def most_lossy(self) -> list[BlobError]:
+        """The layers that add most noise."""
+        return sorted((each for each in self.layers if each.added > 0), key=lambda each: -each.added)[:_LOSSY]
 
     @property
     def _comparisons(self) -> list[Comparison]:
@@ -33,11 +49,21 @@ class Report:
         lines += [f"  input   {text}" for text in self.inputs]
         for each in self._comparisons:
             agree = "1 blob agrees" if each.compared == 1 else f"{each.compared} blobs agree"
-            lines.append(f"  {each.subject} against the reference: {agree} to {each.tolerance:g}")
+            is_own = each is self.model
+            if is_own and self.precision == "int8":
+                lines.append(f"  the model against the reference: it is int8, and {each.compared} blobs were measured")
+            else:
+                where = f", on {self.sample}" * bool(is_own and self.sample)
+                lines.append(f"  {each.subject} against the reference{where}: {agree} to {each.tolerance:g}")
             lines += [f"  output  {name}: {difference}" for name, difference in each.outputs.items()]
             lines += [f"  note    {note}" for note in each.notes]
-            if each.mismatch:
+            if each.mismatch and each.mismatch.kind != "loss":
                 lines.append(f"  first difference: layer `{each.mismatch.nodes[0].place.layer}`")
+        if self.accuracy:
+            lines += self.accuracy.lines("score")
+            if self.accuracy.samples > 1 or self.precision != "float32":
+                lines += [f"  loses   {each}" for each in self.most_lossy]
+            lines.append(f"  speed   {self.milliseconds:,.2f} ms for a run in ONNX Runtime on this CPU")
         return lines
 
     def diagnostics(self) -> list[Diagnostic]:
@@ -51,6 +77,16 @@ class Report:
             "inputs": list(self.inputs),
             **_as_json(self.model),
             "expected": {"verdict": self.caffe.verdict, **_as_json(self.caffe)} if self.caffe else None,
+            "precision": self.precision,
+            "samples": self.accuracy.samples if self.accuracy else 0,
+            "deciding_sample": self.sample or None,
+            "scores": [score.as_json() for score in self.accuracy.scores.values()] if self.accuracy else [],
+            "layers": [
+                {"layer": x.place.layer, "line": x.place.line, "blob": x.blob, "snr": x.snr, "snr_before": x.snr_before}
+                for x in self.layers
+            ],
+            "most_lossy": [each.place.layer for each in self.most_lossy],
+            "milliseconds": self.milliseconds,
         }
 
     def _problems(self, comparison: Comparison) -> Iterator[Diagnostic]:
@@ -62,7 +98,16 @@ class Report:
             if len(layers) > 1:
                 notes.append(f"nothing between them could be compared, so the cause lies in one of {quoted(layers)}")
             message = f"{comparison.subject} and the reference first differ at layer `{place.layer}`"
-            if mismatch.is_overflow:
+            if is_model and self.sample and mismatch.kind != "loss":
+                notes.append(f"the sample is {self.sample}")
+            if mismatch.kind == "loss":
+                code, message = "accuracy-lost", f"the model loses too much in `{mismatch.name}`"
+                notes += [*(f"among those that lose most is {each}" for each in self.most_lossy), *self.hints]
+                help = "keep such layers in float: `convert --int8 --min-snr DB` chooses them"
+            elif mismatch.kind == "fused":
+                code, message = "fused-differs", "the model is right node by node, but not as ONNX Runtime fuses it"
+                help = "upgrade onnxruntime, or lower the `graph_optimization_level` of your session"
+            elif mismatch.kind == "overflow":
                 code, message = "float16-overflow", f"the model overflows float16 at layer `{place.layer}`"
                 help = "keep this layer in float32. If the net never meets such inputs, give a real one with --input"
                 notes += [f"input {text}" for text in self.inputs[:LISTED]]
@@ -98,7 +143,7 @@ class Report:
 def _as_json(comparison: Comparison) -> dict[str, Any]:
     mismatch = comparison.mismatch
     return {
-        "tolerance": comparison.tolerance,
+        "tolerance": comparison.tolerance if math.isfinite(comparison.tolerance) else None,
         "blobs_agreed": comparison.compared,
         "outputs": [
             {

@@ -36,11 +36,12 @@ def compare(commands: Mapping[str, Command], output: Path, turns: int = 3) -> di
     They take turns, so that a slow spell hits all. A turn is three runs, since the first pays for the memory that
     the command before gave back.
     """
-    runs = [{name: min(_once(each, output) for _ in range(3)) for name, each in commands.items()} for _ in range(turns)]
+    runs = [{name: min(once(each, output) for _ in range(3)) for name, each in commands.items()} for _ in range(turns)]
     return {name: min(run[name] for run in runs) for name in commands}
 
 
-def _once(command: Command, output: Path) -> Cost:
+def once(command: Command, output: Path) -> Cost:
+    """One run. The files that it wrote as `output` are deleted."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)

@@ -2,6 +2,7 @@
 
 import itertools
 import sys
+import tracemalloc
 
 from caffe_parser.verify import verify_model
 from tests.verify.nets import Net, data, layer
@@ -37,3 +38,19 @@ def test_work_is_linear_in_inputs_outputs_and_layers(tmp_path):
 
     lines_run(1)  # imports
     assert lines_run(200) < 4.4 * lines_run(50)
+
+
+def test_memory_does_not_grow_with_depth(tmp_path):
+    """Counted in NumPy's allocations. Each blob has 4 MB."""
+
+    def peak(depth):
+        net = Net(data(1, 4, 512, 512, name="y0") + "".join(layer(f"y{n + 1}", "TanH", f"y{n}") for n in range(depth)))
+        graph, model = net.load(tmp_path), net.convert(tmp_path)
+        tracemalloc.start()
+        try:
+            assert verify_model(graph, model).model.compared == depth
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(20) < 1.2 * peak(4)
