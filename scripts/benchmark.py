@@ -22,6 +22,7 @@ from benchmarks.measure import PEERS_VARIABLE
 # Each section is a module in benchmarks/, and needs these cases.
 SECTIONS = {
     "convert": [
+        "stock-models/squeezenet-1-1",
         "stock-models/bvlc-alexnet",
         "stock-models/vgg-16",
         "stock-models/resnet-50",

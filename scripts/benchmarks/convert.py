@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.measure import CAFFE_PARSER, compare, model_files, peer
 
-MODELS = ("bvlc-alexnet", "vgg-16", "resnet-50", "resnet-152")
+MODELS = ("squeezenet-1-1", "bvlc-alexnet", "vgg-16", "resnet-50", "resnet-152")
 OPENCV = "import cv2, sys; assert not cv2.dnn.readNetFromCaffe(*sys.argv[1:]).empty()"
 # MNN's own script reports usage over the network, so only its native module is called.
 MNN = (

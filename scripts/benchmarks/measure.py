@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import median_low
 from typing import NamedTuple
 
 PEERS_VARIABLE = "CAFFE_PARSER_BENCHMARK_PEERS"
@@ -30,14 +31,10 @@ def peer(module: str) -> str | None:
     return python if subprocess.run([python, "-c", f"import {module}"], capture_output=True).returncode == 0 else None
 
 
-def compare(commands: Mapping[str, Command], output: Path, turns: int = 3) -> dict[str, Cost]:
-    """Each command's fastest run, since noise only adds time.
-
-    They take turns, so that a slow spell hits all. A turn is three runs, since the first pays for the memory that
-    the command before gave back.
-    """
-    runs = [{name: min(_once(each, output) for _ in range(3)) for name, each in commands.items()} for _ in range(turns)]
-    return {name: min(run[name] for run in runs) for name in commands}
+def compare(commands: Mapping[str, Command], output: Path, turns: int = 7) -> dict[str, Cost]:
+    """Each command's median run. They take turns, so that a slow spell hits all."""
+    runs = [{name: _once(each, output) for name, each in commands.items()} for _ in range(turns)]
+    return {name: median_low(run[name] for run in runs) for name in commands}
 
 
 def _once(command: Command, output: Path) -> Cost:

@@ -65,7 +65,7 @@ def run(work: Path) -> None:
             "cp": ["cp", "--reflink=never", model_files(folder / "wide")[1], output],
             "imports": [sys.executable, "-c", "import numpy, onnx"],
         }
-        ours, copy, imports = compare(commands, output, turns=1).values()
+        ours, copy, imports = compare(commands, output, turns=3).values()
         print(
             f"{ours.written / 1e9:.1f} GB, folded, as external data: {ours.seconds:.2f} s, "
             f"{ours.seconds / (copy.seconds + imports.seconds):.2f} x floor, {ours.megabytes:.0f} MB"
