@@ -10,6 +10,7 @@ from caffe_parser.diagnostics import ConversionError
 from caffe_parser.frontend.finite import naming_every_bad_blob
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
+from caffe_parser.options.int8 import check_int8
 from caffe_parser.output import check_target, writing
 from caffe_parser.plugins.extension import Extension
 from caffe_parser.preparation import prepared
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import onnx
 
     from caffe_parser.targets.onnx.writer import OnnxFile
+    from caffe_parser.verify import Report
 
 File = str | PathLike[str]
 
@@ -51,13 +53,17 @@ def convert(
     *,
     verify: bool = False,
     progress: Progress | None = None,
+    calibrating: Progress | None = None,
     **options: Any,
 ) -> Summary:
-    """Load and save. `weights` is None for a net that learns nothing. With `verify`, a wrong model is not kept."""
+    """Load and save. `weights` is None for a net that learns nothing. With `verify`, a wrong model is not kept.
+
+    `progress` is told the bytes written and their total, and `calibrating` how far each step of `int8` has come.
+    """
     chosen = Options.read(options)
     check_target(Path(output), [Path(path) for path in (net, weights, *chosen.files()) if path])
     target = _target(Path(output), chosen, verify)
-    return _save(_load(net, weights, chosen), Path(output), target, chosen, progress, verify)
+    return _save(_load(net, weights, chosen), Path(output), target, chosen, progress, verify, calibrating)
 
 
 def _load(net: File, weights: File | None, options: Options) -> ComputeGraph:
@@ -70,22 +76,25 @@ def _load(net: File, weights: File | None, options: Options) -> ComputeGraph:
 def _target(path: Path, options: Options, verify: bool = False) -> Target:
     target = target_for(path, options.target)
     target.check_options(options, verify)
+    check_int8(options)
     return target
 
 
 def _save(
-    graph: ComputeGraph, path: Path, target: Target, options: Options, progress: Progress | None, verify: bool = False
+    graph: ComputeGraph,
+    path: Path,
+    target: Target,
+    options: Options,
+    progress: Progress | None,
+    verify: bool = False,
+    calibrating: Progress | None = None,
 ) -> Summary:
-    with naming_every_bad_blob(graph), writing(path, graph.sources) as output:
-        lean = prepared(graph, target, options)
+    with naming_every_bad_blob(graph), writing(path, [*graph.sources, *options.files()]) as output:
+        lean = prepared(graph, target, options, calibrating)
         written = target.lower(lean, options).write(output, progress)
         size, report = output.size(), None
         if verify:
-            from caffe_parser.verify import verify_model
-
-            report = verify_model(graph, output.finish())
-            if not report.passed:
-                raise ConversionError(*report.diagnostics())
+            report = _verified(graph, output.finish(), options, calibrating)
     return Summary(
         files=[
             path,
@@ -102,3 +111,16 @@ def _save(
         verification=report,
         plugin_files=graph.plugin_files,
     )
+
+
+def _verified(graph: ComputeGraph, model: Path, options: Options, progress: Progress | None) -> Report:
+    """An int8 model is tried on its samples. --min-snr was met on some of them, so here it can only lower the bar."""
+    from caffe_parser.verify import verify_model
+    from caffe_parser.verify.accuracy import RUINED
+    from caffe_parser.verify.samples import sources_of
+
+    least = None if options.min_snr is None else min(options.min_snr, RUINED)
+    report = verify_model(graph, model, sources_of(graph, options.calibrate), min_snr=least, progress=progress)
+    if not report.passed:
+        raise ConversionError(*report.diagnostics())
+    return report

@@ -6,11 +6,11 @@ from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
 from caffe_parser.passes import optimized
 from caffe_parser.passes.expand_composites import expand_composites
-from caffe_parser.targets.target import Target
+from caffe_parser.targets.target import Progress, Target
 
 
-def prepared(graph: ComputeGraph, target: Target, options: Options) -> ComputeGraph:
-    """A copy of the graph, after every pass."""
+def prepared(graph: ComputeGraph, target: Target, options: Options, progress: Progress | None = None) -> ComputeGraph:
+    """A copy of the graph, after every pass. `progress` is told how far each step of --int8 has come."""
     dump = _dumper(options)
     dump("imported", graph)
     graph = graph.copy() if options.no_optimize else optimized(graph, dump)
@@ -22,6 +22,11 @@ def prepared(graph: ComputeGraph, target: Target, options: Options) -> ComputeGr
         half_precision(graph, at_risk)
         graph.notes += notes
         dump("half_precision", graph)
+    if options.int8:
+        from caffe_parser.int8.conversion import quantized
+
+        graph = quantized(graph, target, options, progress or (lambda *_: None))
+        dump("int8", graph)
     expand_composites(graph, lambda node: target.has_form(node, options))
     dump("expand_composites", graph)
     return graph

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from caffe_parser.diagnostics import Diagnostic, Place
+from caffe_parser.options.samples import sample_files
 from caffe_parser.service.client.options import CREDENTIALS, CompileOptions
 from caffe_parser.targets.formats import FORMATS
 from caffe_parser.version import __version__
@@ -46,8 +47,16 @@ class Job:
         return self.output.suffix.lower() in REMOTE_SUFFIXES
 
     def sources(self) -> list[Path]:
-        """The named files that shape the output."""
-        return [path for path in (self.net, self.weights, *CompileOptions(**self.options).files()) if path]
+        """The files that shape the output: those that are named, and the samples that a folder holds now."""
+        options = CompileOptions(**self.options)
+        named = (path for path in (self.net, self.weights, *options.files()) if path)
+        return [file for x in named for file in (self._samples(x) if x in options.calibrate.values() else [x])]
+
+    def _samples(self, path: Path) -> list[Path]:
+        try:
+            return [path / file.relative_to(self.folder / path) for file in sample_files(self.folder / path)]
+        except OSError:  # the job itself will say what is wrong
+            return [path]
 
     def recipe(self) -> str:
         """A digest of all that shapes the output, apart from the contents of files."""

@@ -56,6 +56,8 @@ class State:
             return None
         if record.plugin_files != tuple(file.as_posix() for file in self._plugins.files(job)):
             return None
+        if any(path.as_posix() not in record.inputs for path in job.sources()):  # a sample was added
+            return None
         if (dumps := job.options.get("dump_passes")) and not (job.folder / dumps).is_dir():
             return None
         for table in (record.files, record.inputs):

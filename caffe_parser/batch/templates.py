@@ -22,8 +22,8 @@ def label(key: str, value: Any) -> str:
     """A value as part of a file's name. It comes from the normal form, so `yes` and `true` give the same."""
     if key == "name":
         return str(value)
-    if key == "fp16":
-        return "fp16" if value else "fp32"
+    if key in ("fp16", "int8"):
+        return key if value else "fp32"
     if isinstance(value, dict):
         return "-".join(label(key, item) for item in value.values())
     if isinstance(value, tuple):

@@ -40,7 +40,7 @@ def check_net(net: File, weights: File | None = None, *, dump: File | None = Non
                 check_finite(imported.graph)
         with collecting(report.problems):
             # Precision refuses no layer, and choosing it needs the weights.
-            graph, plain = _valid_part(imported.graph), replace(chosen, fp16=False)
+            graph, plain = _valid_part(imported.graph), replace(chosen, fp16=False, int8=False)
             target.lower(prepared(graph, target, plain), plain)
             if not report.problems:
                 lowest = replace(plain, opset=OPSETS[0], dump_passes=None)

@@ -25,6 +25,6 @@ def command(net: Path, weights: Path | None, output: Path, **options: Any) -> No
     """
     from caffe_parser.api import convert
 
-    with progress_bar("writing") as progress:
-        summary = convert(net, weights, output, progress=progress, **options)
+    with progress_bar("writing") as progress, progress_bar("calibrating", in_bytes=False) as calibrating:
+        summary = convert(net, weights, output, progress=progress, calibrating=calibrating, **options)
     show(*summary.lines())

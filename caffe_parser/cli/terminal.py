@@ -62,10 +62,13 @@ def progress_bar(label: str, in_bytes: bool = True) -> Iterator[Callable[[int, i
 
         def report(done: int, total: int) -> None:
             nonlocal draw
-            if draw is None and time.monotonic() > due:
+            if draw is None and done < total and time.monotonic() > due:
                 draw = stack.enter_context(_bar(label, in_bytes))
             if draw:
                 draw(done, total)
+                if done >= total:  # another bar may need the line
+                    stack.close()
+                    draw = None
 
         yield report
 

@@ -51,7 +51,9 @@ def command(
     graph = load(net, files[0] if len(files) == 2 else None, **loading)
     sources = _sources(inputs, graph.inputs)
     with progress_bar("verifying", in_bytes=False) as progress:
-        report = verify_model(graph, files[-1], sources, expected, tolerance=tolerance, progress=progress)
+        report = verify_model(
+            graph, files[-1], sources, expected, tolerance=tolerance, min_snr=options["min_snr"], progress=progress
+        )
     if as_json:
         click.echo(json.dumps(report.as_json(), indent=2))
     else:

@@ -30,6 +30,8 @@ class Trait(Flag):
     KEEPS_ORDER = auto()  # its output is its first input, in whatever shape
     SORTS = auto()  # its rows come in an order that a near-tie changes
     SATURATES = auto()  # its values crowd at 0 and 1, and runtimes approximate it to an absolute error
+    KEEPS_GAIN = auto()  # a positive factor on one channel of its inputs comes out on the same channel
+    PICKS = auto()  # each result is one of the values in the same channel of its input
 
     ELEMENTWISE = STATIONARY | ANY_SIZE
     MOVES = COPIES | FOLLOWS

@@ -45,14 +45,14 @@ def hard_swish(x: Array) -> Any:
     return x * call("HardSigmoid", x, alpha=1 / 6, beta=0.5)
 
 
-@elementwise("LeakyRelu", traits=Trait.FOLLOWS)
+@elementwise("LeakyRelu", traits=Trait.FOLLOWS | Trait.KEEPS_GAIN)
 def leaky_relu(x: Array, *, negative_slope: float = 0.0) -> Array:
     """ReLU, or with a slope below 0."""
     positive: Array = np.maximum(x, 0)
     return positive + negative_slope * np.minimum(x, 0) if negative_slope else positive
 
 
-@defines("PRelu", traits=Trait.ELEMENTWISE | Trait.FOLLOWS)
+@defines("PRelu", traits=Trait.ELEMENTWISE | Trait.FOLLOWS | Trait.KEEPS_GAIN)
 def prelu_shape(x: Shape, weight: Shape) -> Shape:
     """`weight` is (C), a slope per channel of axis 1, or (1), a slope for all."""
     if weight != (1,):

@@ -77,7 +77,12 @@ def bias(x: Array, bias: Array, *, axis: int, **_: object) -> Any:
     return x + along(x, bias, axis)
 
 
-@defines("Eltwise", traits=Trait.ELEMENTWISE | Trait.FOLLOWS)
+@defines(
+    "Eltwise",
+    traits=lambda mode, **_: (
+        Trait.ELEMENTWISE | Trait.FOLLOWS | (Trait.NONE if mode == Combine.PROD else Trait.KEEPS_GAIN)
+    ),
+)
 def eltwise_shape(*x: Shape, N: Count, mode: Combine = Combine.SUM, coeff: Floats = ()) -> Shape:
     """Of `N` inputs of one shape. `coeff`, if any, weights a sum."""
     require(len(x) == N and (not coeff or (len(coeff), mode) == (N, Combine.SUM)), "N inputs, and for a sum N coeff")

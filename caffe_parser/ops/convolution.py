@@ -37,7 +37,7 @@ def _slide(sizes: Shape, kernel: Shape, strides: Ints, pads: Ints, dilations: In
     return tuple(result)
 
 
-def _windows(x: Array, kernel: Ints, strides: Ints, pads: Ints, dilations: Ints) -> Array:
+def windows_of(x: Array, kernel: Ints, strides: Ints, pads: Ints, dilations: Ints) -> Array:
     """A view of (N, C, place in the window..., place of the window...)."""
     rank = len(kernel)
     strides, dilations = strides[-rank:], dilations[-rank:]
@@ -81,7 +81,7 @@ def convolution_shape(
 def convolution(
     x: Array, filter: Array, bias: Array | None, *, strides: Ints, pads: Ints, dilations: Ints, groups: int
 ) -> Array:
-    windows = _windows(x, filter.shape[2:], strides, pads, dilations)
+    windows = windows_of(x, filter.shape[2:], strides, pads, dilations)
     height, *rest = windows.shape[x.ndim :]
     matrices = filter.reshape(groups, len(filter) // groups, -1)
     depth, width = matrices.shape[2], math.prod(rest)

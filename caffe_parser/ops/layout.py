@@ -140,7 +140,7 @@ def _crop_cells(node: Node, axis: int) -> tuple[int, int] | None:
 @defines(
     "Crop",
     kinds="bif",
-    traits=Trait.MOVES,
+    traits=lambda axis, **_: Trait.MOVES | (Trait.KEEPS_GAIN if axis > 1 else Trait.NONE),
     shape_only=["size"],
     cells=_crop_cells,
     is_identity=lambda node: keeps_known_shape(node) and not any(node.attrs["offsets"]),

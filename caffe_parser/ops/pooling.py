@@ -78,11 +78,15 @@ def _cells(node: Node, axis: int) -> tuple[int, float] | None:
     return node.attrs["stride"][axis], (node.attrs["window"][axis] - 1) / 2 - node.attrs["pad"][2 * axis]
 
 
+def _kind(mode: Pool) -> Trait:
+    return Trait.KEEPS_GAIN | (Trait.PICKS if mode == Pool.MAX else Trait.NONE)
+
+
 def _traits(*, mode: Pool, global_pooling: bool, stride: Ints, ceil_mode: Rounding, **_: Any) -> Trait:
     """Rounding up takes padding that depends on the size. A whole map's sum is too large for float16."""
     any_size = global_pooling or ceil_mode == Rounding.FLOOR or stride == (1, 1)
     is_large_sum = global_pooling and mode == Pool.AVE
-    return (Trait.ANY_SIZE if any_size else Trait.NONE) | (Trait.NONE if is_large_sum else Trait.FOLLOWS)
+    return _kind(mode) | (Trait.ANY_SIZE if any_size else Trait.NONE) | (Trait.NONE if is_large_sum else Trait.FOLLOWS)
 
 
 @defines("Pooling", traits=_traits, cells=_cells)
@@ -180,7 +184,7 @@ def spatial_pyramid(x: Array, *, pyramid_height: int, mode: Pool) -> Array:
     return np.concatenate(levels, 1)
 
 
-@defines("PoolingND", traits=Trait.FOLLOWS)
+@defines("PoolingND", traits=lambda mode, **_: _kind(mode) | Trait.FOLLOWS)
 def pooling_nd_shape(x: Shape, *, mode: Pool, window: Counts, stride: Counts, begins: Offsets, ends: Offsets) -> Shape:
     """`begins` and `ends` pad each spatial axis, and sizes round down. An average counts the padding."""
     require(len(window) == len(stride) == len(begins) == len(ends) > 0, "a value for each spatial axis in each list")

@@ -12,7 +12,7 @@ from caffe_parser.ops.layout import keeps_known_shape
 
 @defines(
     "Interp",
-    traits=Trait.FOLLOWS,
+    traits=Trait.FOLLOWS | Trait.KEEPS_GAIN,
     shape_only=["like"],
     is_identity=lambda node: keeps_known_shape(node) and not any(node.attrs["crop"]),
 )
@@ -49,7 +49,11 @@ def interp(x: Array, like: Array | None, *, size: Ints, shrink: int, zoom: int, 
     return _stretched(_stretched(x, 3, width), 2, height)
 
 
-@defines("Upsample", traits=Trait.FOLLOWS | Trait.ANY_SIZE)
+def _upsample_traits(*, scale: float, **_: int) -> Trait:
+    return Trait.FOLLOWS | Trait.ANY_SIZE | Trait.KEEPS_GAIN | (Trait.PICKS if scale == 1 else Trait.NONE)
+
+
+@defines("Upsample", traits=_upsample_traits)
 def upsample_shape(x: Shape, *, scale: float = 1.0, stride_h: Count = 2, stride_w: Count = 2) -> Shape:
     """Nearest neighbour. `scale` multiplies the values."""
     return (*with_rank(x, 4)[:2], linear(x[2], stride_h), linear(x[3], stride_w))

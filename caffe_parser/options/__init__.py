@@ -76,6 +76,16 @@ class Options:
     fp16: bool = option(
         False, "save", readers.read_switch, "Half-precision weights and arithmetic; inputs and outputs stay float32."
     )
+    int8: bool = option(False, "save", readers.read_switch, "8-bit weights and arithmetic; see docs/int8.md.")
+    calibrate: Mapping[str, Path] = option(
+        {}, "save", readers.read_samples, "For --int8: a folder of typical inputs, or a .npy.", "[NAME=]SAMPLES", True
+    )
+    keep_float: tuple[str, ...] = option(
+        (), "save", readers.read_names, "For --int8: layers to leave in float.", "LAYER", True
+    )
+    min_snr: float | None = option(
+        None, "save", readers.read_number, "The signal-to-noise ratio that an int8 model must reach.", "DB"
+    )
     no_optimize: bool = option(False, "save", readers.read_switch, "Skip the optional passes.")
     dump_passes: Path | None = option(
         None, "save", readers.read_path, "Write a Graphviz picture and a summary after each pass.", "DIR"
@@ -107,9 +117,10 @@ class Options:
         return [each.name for each in fields(cls) if each.metadata["stage"] == stage]
 
     def files(self) -> list[Path]:
-        """The files that the options name as inputs."""
+        """The files and folders that the options name as inputs."""
         weights = [path for paths in self.layer_weights.values() for path in paths]
-        return [path for path in (self.mean, self.proto, *self.plugin, *weights) if isinstance(path, Path)]
+        named = (self.mean, self.proto, *self.plugin, *weights, *self.calibrate.values())
+        return [path for path in named if isinstance(path, Path)]
 
     def record(self, stage: Stage) -> dict[str, str]:
         """What differs from the defaults, for a model's metadata. Paths are the user's own and are left out."""

@@ -119,6 +119,20 @@ def read_layer_weights(value: Any) -> dict[str, tuple[Path, ...]]:
     return {layer: tuple(map(read_path, items_of(files, ","))) for layer, files in table.items()}
 
 
+def read_samples(value: Any) -> dict[str, Path]:
+    """By the input's name, which is empty if it is left out. A path with `=` in its first part needs `./` before it."""
+    if hasattr(value, "__array__"):
+        raise ValueError("an array must be in a file: save it with numpy.save, and give the path")
+    table: dict[str, Path] = {}
+    for item in items_of(value):
+        named = re.fullmatch(r"(?![.~/\\]|\w:)([^=]+)=(.*)", item) if isinstance(item, str) else None
+        for name, path in item.items() if isinstance(item, Mapping) else [named.groups() if named else ("", item)]:
+            if name in table:
+                raise ValueError("an input is given twice: put its samples in one folder")
+            table[name and read_text(name)] = read_path(path)
+    return table
+
+
 def read_mean(value: Any) -> tuple[float, ...] | Path:
     if isinstance(value, os.PathLike) or (isinstance(value, str) and not re.fullmatch(r"[-+\d\s.,;eE()\[\]]*", value)):
         return read_path(value)

@@ -30,6 +30,7 @@ class Model(Protocol):
 
 class Target(ABC):
     format: ClassVar[Format]
+    takes_int8: bool = False  # whether it runs the QDQ form
 
     def check_options(self, options: Options, verify: bool = False) -> None:
         given = [*options.record("save"), *["verify"] * verify]
@@ -38,6 +39,9 @@ class Target(ABC):
             for name, help in self.format.foreign_options.items()
             if name in given
         ]
+        if options.int8 and not self.takes_int8:
+            message = "--int8 has no form for this target: it writes ONNX's QDQ nodes, for ONNX Runtime and OpenVINO"
+            problems.append(Diagnostic("bad-option", message, help="leave it out, or write ONNX with --target onnx"))
         if problems:
             raise ConversionError(*problems)
 

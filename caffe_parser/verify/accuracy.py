@@ -151,10 +151,10 @@ class Accuracy:
             elif score.boxes and score.boxes.differ:
                 yield score, str(score.boxes)
 
-    def lines(self, label: str) -> list[str]:
+    def texts(self) -> list[str]:
         """A line for each score that has figures."""
         texts = {name: score.text(self.samples > 1) for name, score in self.scores.items()}
-        return [f"  {label:<7} {name}: {text}" for name, text in texts.items() if text]
+        return [f"{name}: {text}" for name, text in texts.items() if text]
 
 
 def _is_classifier(value: Edge, is_only_output: bool) -> bool:

@@ -60,7 +60,7 @@ class Report:
             if each.mismatch and each.mismatch.kind != "loss":
                 lines.append(f"  first difference: layer `{each.mismatch.nodes[0].place.layer}`")
         if self.accuracy:
-            lines += self.accuracy.lines("score")
+            lines += [f"  score   {text}" for text in self.accuracy.texts()]
             if self.accuracy.samples > 1 or self.precision != "float32":
                 lines += [f"  loses   {each}" for each in self.most_lossy]
             lines.append(f"  speed   {self.milliseconds:,.2f} ms for a run in ONNX Runtime on this CPU")

@@ -106,6 +106,16 @@ class Samples:
         return Run(arrays, words, list(map(self._leader.name, self._leader.indices(index))), self._leader.per_run)
 
 
+def sources_of(graph: ComputeGraph, given: Mapping[str, Path]) -> dict[str, Path]:
+    """The samples of --calibrate by input. A net's only input needs no name."""
+    if given.keys() == {""} and len(graph.inputs) == 1:
+        return dict.fromkeys(graph.inputs, given[""])
+    if given and ("" in given or given.keys() < graph.inputs.keys()):
+        help = "give --calibrate NAME=SAMPLES for each. One sample serves for an input that never changes"
+        raise bad_input(f"the net needs samples for each of its inputs, {quoted(graph.inputs)}", help)
+    return dict(given)
+
+
 def _is_files(source: Source) -> bool:
     """Whether it is a folder or a picture."""
     return isinstance(source, str | PathLike) and Path(source).suffix.lower() != ".npy"

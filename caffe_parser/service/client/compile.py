@@ -48,6 +48,10 @@ def compile(
     tell = watch or (lambda _: None)
     check_target(output, [Path(file) for file in (net, weights) if file])
 
+    if chosen.int8:
+        message = "--int8 has no form for a compile server: atc does not take ONNX's QDQ nodes"
+        raise failure("bad-option", message, "leave it out, or use `convert` for ONNX Runtime or OpenVINO")
+
     # The server is asked first: what it offers may rule the job out, or choose the opset.
     client = Client(chosen, tell)
     job = _job(chosen)

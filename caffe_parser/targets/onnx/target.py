@@ -20,6 +20,7 @@ class OnnxTarget(Target):
     title: str
     own_mappers: Mappers = field(default_factory=Mappers)
     lacks: Collection[str] = ()  # ops of ONNX
+    takes_int8: bool = field(default=False, kw_only=True)
 
     format = ONNX
 

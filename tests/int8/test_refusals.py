@@ -1,0 +1,104 @@
+"""Options and samples from which no int8 model can be made, and `batch`."""
+
+import socket
+
+import numpy as np
+import pytest
+
+import caffe_parser
+from tests.batch.zoo import Zoo
+from tests.int8.nets import CHAIN, X
+from tests.nets import assert_refused
+from tests.verify.nets import Net, data, layer
+
+
+@pytest.fixture
+def refused(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.save("x.npy", X)
+
+    def check(code, words, net=CHAIN, **options):
+        options = {"int8": True, "calibrate": "x.npy", **options}
+        assert_refused(tmp_path, code, [words], net.text, net.weights, **options)
+
+    return check
+
+
+@pytest.fixture
+def unused_server():
+    """A port of our own, on which nothing answers."""
+    with socket.socket() as own:
+        own.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{own.getsockname()[1]}"
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "words"),
+    [
+        ({"calibrate": None}, "bad-option", "add --calibrate"),
+        ({"int8": False}, "bad-option", "--calibrate means nothing without --int8"),
+        ({"fp16": True}, "bad-option", "--fp16"),
+        ({"opset": 11}, "opset-too-low", "--opset 13"),
+        ({"target": "opencv"}, "bad-option", "no form for this target"),
+        ({"keep_float": "a_relu"}, "bad-option", "named `a_relu`"),
+        ({"keep_float": "a,b,c"}, "bad-option", "leave out --int8"),
+        ({"min_snr": 500}, "accuracy-lost", "not even float32"),
+        ({"calibrate": X}, "bad-option", "numpy.save"),
+        ({"calibrate": ["x.npy", "y.npy"]}, "bad-option", "twice"),
+        ({"calibrate": "date=x.npy"}, "bad-input", "did you mean `data`"),
+        ({"calibrate": "absent"}, "cannot-read", "absent"),
+    ],
+)
+def test_options(options, code, words, refused):
+    refused(code, words, **options)
+
+
+@pytest.mark.parametrize(
+    ("samples", "words"),
+    [
+        (X.transpose(0, 2, 3, 1), "channels come last"),
+        (np.concatenate([X, X[:1] * np.nan]), "NaN"),
+        (X * 0, "every sample is blank"),
+        (np.sign(X) * 3e38, "too large for any range"),
+    ],
+)
+def test_arrays(samples, words, refused):
+    np.save("x.npy", samples)
+    refused("bad-input", words)
+
+
+def test_folders(refused, tmp_path):
+    (tmp_path / "set").mkdir()
+    refused("no-samples", "set", calibrate="set")
+    (tmp_path / "set/cat.jpg").write_bytes(b"\xff\xd8\xff")
+    refused("bad-picture", "cat.jpg", calibrate="set")
+
+
+def test_each_input_needs_samples(refused):
+    net = Net(CHAIN.text + data(1, 4, name="more") + layer("y", "TanH", "more"), CHAIN.weights)
+    for given in ("x.npy", "data=x.npy"):
+        refused("bad-input", "`data`, `more`", net, calibrate=given)
+
+
+def test_ascends_formats(tmp_path, unused_server):
+    files, options = CHAIN.write(tmp_path), {"int8": True, "calibrate": "x.npy"}
+    with pytest.raises(caffe_parser.ConversionError, match="--int8 has no form"):
+        caffe_parser.convert(*files, tmp_path / "net.air", **options)
+    with pytest.raises(caffe_parser.ConversionError, match="--int8 has no form"):
+        caffe_parser.compile(*files, tmp_path / "net.om", server=unused_server, retries=0, **options)
+
+
+def test_batch_runs_again_when_the_samples_change(tmp_path):
+    zoo, samples = Zoo(tmp_path), np.random.default_rng(0).normal(1, 1, (4, 3, 2, 2))
+    (tmp_path / "set").mkdir()
+    for index in (0, 1):
+        np.save(tmp_path / f"set/{index}.npy", samples[index])
+    zoo.jobs(zoo.job("a", "int8: true, calibrate: set, min_snr: 5"))
+    assert zoo.run() + zoo.run() == ["converted", "skipped"]
+    for change in (
+        lambda: np.save(tmp_path / "set/1.npy", samples[2]),
+        lambda: np.save(tmp_path / "set/2.npy", samples[3]),
+        (tmp_path / "set/0.npy").unlink,
+    ):
+        change()
+        assert zoo.run() + zoo.run() == ["converted", "skipped"]
