@@ -14,43 +14,47 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n-caffe_parser/_generated/compile_service.proto\x12\x17\x63\x61\x66\x66\x65_parser.compile.v1\"\x18\n\x16GetCapabilitiesRequest\"\x98\x02\n\x0c\x43\x61pabilities\x12\x16\n\x0eserver_version\x18\x01 \x01(\t\x12\x10\n\x08\x63ompiler\x18\x02 \x01(\t\x12\x18\n\x10\x63ompiler_version\x18\x03 \x01(\t\x12\x15\n\rresult_suffix\x18\x04 \x01(\t\x12\x30\n\x07\x66ormats\x18\x05 \x03(\x0e\x32\x1f.caffe_parser.compile.v1.Format\x12\x11\n\tmin_opset\x18\x06 \x01(\r\x12\x11\n\tmax_opset\x18\x07 \x01(\r\x12\x0e\n\x06\x61scend\x18\x08 \x01(\x08\x12\x14\n\x0csoc_versions\x18\t \x03(\t\x12/\n\x06limits\x18\n \x01(\x0b\x32\x1f.caffe_parser.compile.v1.Limits\"\x92\x01\n\x06Limits\x12\x14\n\x0cupload_bytes\x18\x01 \x01(\x04\x12\r\n\x05\x66iles\x18\x02 \x01(\r\x12\x13\n\x0b\x63hunk_bytes\x18\x03 \x01(\r\x12\x15\n\rstall_seconds\x18\x04 \x01(\x01\x12\x17\n\x0f\x63ompile_seconds\x18\x05 \x01(\x01\x12\x0f\n\x07workers\x18\x06 \x01(\r\x12\r\n\x05queue\x18\x07 \x01(\r\"h\n\x0e\x43ompileRequest\x12+\n\x03job\x18\x01 \x01(\x0b\x32\x1c.caffe_parser.compile.v1.JobH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x12\x10\n\x06sha256\x18\x03 \x01(\x0cH\x00\x42\x06\n\x04kind\"\x9c\x01\n\x03Job\x12/\n\x06\x66ormat\x18\x01 \x01(\x0e\x32\x1f.caffe_parser.compile.v1.Format\x12,\n\x05\x66iles\x18\x02 \x03(\x0b\x32\x1d.caffe_parser.compile.v1.File\x12\x36\n\x06\x61scend\x18\x03 \x01(\x0b\x32&.caffe_parser.compile.v1.AscendOptions\"\"\n\x04\x46ile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\"\xf5\x01\n\rAscendOptions\x12\x13\n\x0bsoc_version\x18\x01 \x01(\t\x12\x16\n\x0eprecision_mode\x18\x02 \x01(\t\x12\x13\n\x0boutput_type\x18\x03 \x01(\t\x12\x38\n\x0binput_shape\x18\x04 \x03(\x0b\x32#.caffe_parser.compile.v1.InputShape\x12\x1a\n\x12\x64ynamic_batch_size\x18\x05 \x03(\r\x12>\n\x12\x64ynamic_image_size\x18\x06 \x03(\x0b\x32\".caffe_parser.compile.v1.ImageSize\x12\x0c\n\x04\x61ipp\x18\x07 \x01(\t\"(\n\nInputShape\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x64ims\x18\x02 \x03(\x03\"*\n\tImageSize\x12\x0e\n\x06height\x18\x01 \x01(\r\x12\r\n\x05width\x18\x02 \x01(\r\"\xd8\x02\n\x0f\x43ompileResponse\x12\x35\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x0b\x32!.caffe_parser.compile.v1.AcceptedH\x00\x12\x18\n\x0ereceived_bytes\x18\x02 \x01(\x04H\x00\x12\x18\n\x0equeue_position\x18\x03 \x01(\rH\x00\x12\x33\n\x07started\x18\x04 \x01(\x0b\x32 .caffe_parser.compile.v1.StartedH\x00\x12\x12\n\x08log_line\x18\x05 \x01(\tH\x00\x12\x33\n\x07problem\x18\x06 \x01(\x0b\x32 .caffe_parser.compile.v1.ProblemH\x00\x12\x31\n\x06result\x18\x07 \x01(\x0b\x32\x1f.caffe_parser.compile.v1.ResultH\x00\x12\x0f\n\x05\x63hunk\x18\x08 \x01(\x0cH\x00\x12\x10\n\x06sha256\x18\t \x01(\x0cH\x00\x42\x06\n\x04kind\"\x1a\n\x08\x41\x63\x63\x65pted\x12\x0e\n\x06job_id\x18\x01 \x01(\t\"\t\n\x07Started\"E\n\x07Problem\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x0c\n\x04help\x18\x03 \x01(\t\x12\r\n\x05notes\x18\x04 \x03(\t\"5\n\x06Result\x12\x0e\n\x06suffix\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\x12\r\n\x05notes\x18\x03 \x03(\t*A\n\x06\x46ormat\x12\x16\n\x12\x46ORMAT_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x46ORMAT_ONNX\x10\x01\x12\x0e\n\nFORMAT_AIR\x10\x02\x32\xdd\x01\n\x0e\x43ompileService\x12i\n\x0fGetCapabilities\x12/.caffe_parser.compile.v1.GetCapabilitiesRequest\x1a%.caffe_parser.compile.v1.Capabilities\x12`\n\x07\x43ompile\x12\'.caffe_parser.compile.v1.CompileRequest\x1a(.caffe_parser.compile.v1.CompileResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n-caffe_parser/_generated/compile_service.proto\x12\x17\x63\x61\x66\x66\x65_parser.compile.v1\"\x18\n\x16GetCapabilitiesRequest\"\xa7\x02\n\x0c\x43\x61pabilities\x12\x16\n\x0eserver_version\x18\x01 \x01(\t\x12\x10\n\x08\x63ompiler\x18\x02 \x01(\t\x12\x18\n\x10\x63ompiler_version\x18\x03 \x01(\t\x12\x15\n\rresult_suffix\x18\x04 \x01(\t\x12\x30\n\x07\x66ormats\x18\x05 \x03(\x0e\x32\x1f.caffe_parser.compile.v1.Format\x12\x11\n\tmin_opset\x18\x06 \x01(\r\x12\x11\n\tmax_opset\x18\x07 \x01(\r\x12\x0e\n\x06\x61scend\x18\x08 \x01(\x08\x12\x14\n\x0csoc_versions\x18\t \x03(\t\x12/\n\x06limits\x18\n \x01(\x0b\x32\x1f.caffe_parser.compile.v1.Limits\x12\r\n\x05\x66lags\x18\x0b \x03(\t\"\x92\x01\n\x06Limits\x12\x14\n\x0cupload_bytes\x18\x01 \x01(\x04\x12\r\n\x05\x66iles\x18\x02 \x01(\r\x12\x13\n\x0b\x63hunk_bytes\x18\x03 \x01(\r\x12\x15\n\rstall_seconds\x18\x04 \x01(\x01\x12\x17\n\x0f\x63ompile_seconds\x18\x05 \x01(\x01\x12\x0f\n\x07workers\x18\x06 \x01(\r\x12\r\n\x05queue\x18\x07 \x01(\r\"h\n\x0e\x43ompileRequest\x12+\n\x03job\x18\x01 \x01(\x0b\x32\x1c.caffe_parser.compile.v1.JobH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x12\x10\n\x06sha256\x18\x03 \x01(\x0cH\x00\x42\x06\n\x04kind\"\x9c\x01\n\x03Job\x12/\n\x06\x66ormat\x18\x01 \x01(\x0e\x32\x1f.caffe_parser.compile.v1.Format\x12,\n\x05\x66iles\x18\x02 \x03(\x0b\x32\x1d.caffe_parser.compile.v1.File\x12\x36\n\x06\x61scend\x18\x03 \x01(\x0b\x32&.caffe_parser.compile.v1.AscendOptions\"\"\n\x04\x46ile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\"\xe5\x02\n\rAscendOptions\x12\x13\n\x0bsoc_version\x18\x01 \x01(\t\x12\x16\n\x0eprecision_mode\x18\x02 \x01(\t\x12\x13\n\x0boutput_type\x18\x03 \x01(\t\x12\x38\n\x0binput_shape\x18\x04 \x03(\x0b\x32#.caffe_parser.compile.v1.InputShape\x12\x1a\n\x12\x64ynamic_batch_size\x18\x05 \x03(\r\x12>\n\x12\x64ynamic_image_size\x18\x06 \x03(\x0b\x32\".caffe_parser.compile.v1.ImageSize\x12\x0c\n\x04\x61ipp\x18\x07 \x01(\t\x12@\n\x05\x66lags\x18\x08 \x03(\x0b\x32\x31.caffe_parser.compile.v1.AscendOptions.FlagsEntry\x1a,\n\nFlagsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"(\n\nInputShape\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x64ims\x18\x02 \x03(\x03\"*\n\tImageSize\x12\x0e\n\x06height\x18\x01 \x01(\r\x12\r\n\x05width\x18\x02 \x01(\r\"\xd8\x02\n\x0f\x43ompileResponse\x12\x35\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x0b\x32!.caffe_parser.compile.v1.AcceptedH\x00\x12\x18\n\x0ereceived_bytes\x18\x02 \x01(\x04H\x00\x12\x18\n\x0equeue_position\x18\x03 \x01(\rH\x00\x12\x33\n\x07started\x18\x04 \x01(\x0b\x32 .caffe_parser.compile.v1.StartedH\x00\x12\x12\n\x08log_line\x18\x05 \x01(\tH\x00\x12\x33\n\x07problem\x18\x06 \x01(\x0b\x32 .caffe_parser.compile.v1.ProblemH\x00\x12\x31\n\x06result\x18\x07 \x01(\x0b\x32\x1f.caffe_parser.compile.v1.ResultH\x00\x12\x0f\n\x05\x63hunk\x18\x08 \x01(\x0cH\x00\x12\x10\n\x06sha256\x18\t \x01(\x0cH\x00\x42\x06\n\x04kind\"\x1a\n\x08\x41\x63\x63\x65pted\x12\x0e\n\x06job_id\x18\x01 \x01(\t\"\t\n\x07Started\"E\n\x07Problem\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x0c\n\x04help\x18\x03 \x01(\t\x12\r\n\x05notes\x18\x04 \x03(\t\"B\n\x06Result\x12\x0e\n\x06suffix\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x04\x12\r\n\x05notes\x18\x03 \x03(\t\x12\x0b\n\x03tag\x18\x04 \x01(\t*A\n\x06\x46ormat\x12\x16\n\x12\x46ORMAT_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x46ORMAT_ONNX\x10\x01\x12\x0e\n\nFORMAT_AIR\x10\x02\x32\xdd\x01\n\x0e\x43ompileService\x12i\n\x0fGetCapabilities\x12/.caffe_parser.compile.v1.GetCapabilitiesRequest\x1a%.caffe_parser.compile.v1.Capabilities\x12`\n\x07\x43ompile\x12\'.caffe_parser.compile.v1.CompileRequest\x1a(.caffe_parser.compile.v1.CompileResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'caffe_parser._generated.compile_service_pb2', _globals)
 if _descriptor._USE_C_DESCRIPTORS == False:
   DESCRIPTOR._options = None
-  _globals['_FORMAT']._serialized_start=1679
-  _globals['_FORMAT']._serialized_end=1744
+  _globals['_ASCENDOPTIONS_FLAGSENTRY']._options = None
+  _globals['_ASCENDOPTIONS_FLAGSENTRY']._serialized_options = b'8\001'
+  _globals['_FORMAT']._serialized_start=1819
+  _globals['_FORMAT']._serialized_end=1884
   _globals['_GETCAPABILITIESREQUEST']._serialized_start=74
   _globals['_GETCAPABILITIESREQUEST']._serialized_end=98
   _globals['_CAPABILITIES']._serialized_start=101
-  _globals['_CAPABILITIES']._serialized_end=381
-  _globals['_LIMITS']._serialized_start=384
-  _globals['_LIMITS']._serialized_end=530
-  _globals['_COMPILEREQUEST']._serialized_start=532
-  _globals['_COMPILEREQUEST']._serialized_end=636
-  _globals['_JOB']._serialized_start=639
-  _globals['_JOB']._serialized_end=795
-  _globals['_FILE']._serialized_start=797
-  _globals['_FILE']._serialized_end=831
-  _globals['_ASCENDOPTIONS']._serialized_start=834
-  _globals['_ASCENDOPTIONS']._serialized_end=1079
-  _globals['_INPUTSHAPE']._serialized_start=1081
-  _globals['_INPUTSHAPE']._serialized_end=1121
-  _globals['_IMAGESIZE']._serialized_start=1123
-  _globals['_IMAGESIZE']._serialized_end=1165
-  _globals['_COMPILERESPONSE']._serialized_start=1168
-  _globals['_COMPILERESPONSE']._serialized_end=1512
-  _globals['_ACCEPTED']._serialized_start=1514
-  _globals['_ACCEPTED']._serialized_end=1540
-  _globals['_STARTED']._serialized_start=1542
-  _globals['_STARTED']._serialized_end=1551
-  _globals['_PROBLEM']._serialized_start=1553
-  _globals['_PROBLEM']._serialized_end=1622
-  _globals['_RESULT']._serialized_start=1624
-  _globals['_RESULT']._serialized_end=1677
-  _globals['_COMPILESERVICE']._serialized_start=1747
-  _globals['_COMPILESERVICE']._serialized_end=1968
+  _globals['_CAPABILITIES']._serialized_end=396
+  _globals['_LIMITS']._serialized_start=399
+  _globals['_LIMITS']._serialized_end=545
+  _globals['_COMPILEREQUEST']._serialized_start=547
+  _globals['_COMPILEREQUEST']._serialized_end=651
+  _globals['_JOB']._serialized_start=654
+  _globals['_JOB']._serialized_end=810
+  _globals['_FILE']._serialized_start=812
+  _globals['_FILE']._serialized_end=846
+  _globals['_ASCENDOPTIONS']._serialized_start=849
+  _globals['_ASCENDOPTIONS']._serialized_end=1206
+  _globals['_ASCENDOPTIONS_FLAGSENTRY']._serialized_start=1162
+  _globals['_ASCENDOPTIONS_FLAGSENTRY']._serialized_end=1206
+  _globals['_INPUTSHAPE']._serialized_start=1208
+  _globals['_INPUTSHAPE']._serialized_end=1248
+  _globals['_IMAGESIZE']._serialized_start=1250
+  _globals['_IMAGESIZE']._serialized_end=1292
+  _globals['_COMPILERESPONSE']._serialized_start=1295
+  _globals['_COMPILERESPONSE']._serialized_end=1639
+  _globals['_ACCEPTED']._serialized_start=1641
+  _globals['_ACCEPTED']._serialized_end=1667
+  _globals['_STARTED']._serialized_start=1669
+  _globals['_STARTED']._serialized_end=1678
+  _globals['_PROBLEM']._serialized_start=1680
+  _globals['_PROBLEM']._serialized_end=1749
+  _globals['_RESULT']._serialized_start=1751
+  _globals['_RESULT']._serialized_end=1817
+  _globals['_COMPILESERVICE']._serialized_start=1887
+  _globals['_COMPILESERVICE']._serialized_end=2108
 # @@protoc_insertion_point(module_scope)

@@ -69,6 +69,7 @@ class Capabilities(google.protobuf.message.Message):
     ASCEND_FIELD_NUMBER: builtins.int
     SOC_VERSIONS_FIELD_NUMBER: builtins.int
     LIMITS_FIELD_NUMBER: builtins.int
+    FLAGS_FIELD_NUMBER: builtins.int
     server_version: builtins.str
     compiler: builtins.str
     """"atc" or "onnxruntime" """
@@ -89,6 +90,10 @@ class Capabilities(google.protobuf.message.Message):
 
     @property
     def limits(self) -> global___Limits: ...
+    @property
+    def flags(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """the names that AscendOptions.flags may hold"""
+
     def __init__(
         self,
         *,
@@ -102,9 +107,10 @@ class Capabilities(google.protobuf.message.Message):
         ascend: builtins.bool = ...,
         soc_versions: collections.abc.Iterable[builtins.str] | None = ...,
         limits: global___Limits | None = ...,
+        flags: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["limits", b"limits"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["ascend", b"ascend", "compiler", b"compiler", "compiler_version", b"compiler_version", "formats", b"formats", "limits", b"limits", "max_opset", b"max_opset", "min_opset", b"min_opset", "result_suffix", b"result_suffix", "server_version", b"server_version", "soc_versions", b"soc_versions"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["ascend", b"ascend", "compiler", b"compiler", "compiler_version", b"compiler_version", "flags", b"flags", "formats", b"formats", "limits", b"limits", "max_opset", b"max_opset", "min_opset", b"min_opset", "result_suffix", b"result_suffix", "server_version", b"server_version", "soc_versions", b"soc_versions"]) -> None: ...
 
 global___Capabilities = Capabilities
 
@@ -228,6 +234,22 @@ class AscendOptions(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    @typing.final
+    class FlagsEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
     SOC_VERSION_FIELD_NUMBER: builtins.int
     PRECISION_MODE_FIELD_NUMBER: builtins.int
     OUTPUT_TYPE_FIELD_NUMBER: builtins.int
@@ -235,6 +257,7 @@ class AscendOptions(google.protobuf.message.Message):
     DYNAMIC_BATCH_SIZE_FIELD_NUMBER: builtins.int
     DYNAMIC_IMAGE_SIZE_FIELD_NUMBER: builtins.int
     AIPP_FIELD_NUMBER: builtins.int
+    FLAGS_FIELD_NUMBER: builtins.int
     soc_version: builtins.str
     """required"""
     precision_mode: builtins.str
@@ -255,6 +278,18 @@ class AscendOptions(google.protobuf.message.Message):
     def dynamic_image_size(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___ImageSize]:
         """or 2 to 100, for -1 on the last two of four axes"""
 
+    @property
+    def flags(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """Further flags of atc, by their names without `--`, with their values as on its command line. None names a file.
+        One replaces the field of its name above.
+          inputs:    input_format, input_shape, dynamic_dims, input_fp16_nodes, is_input_adjust_hw_layout
+          outputs:   out_nodes, output_type, is_output_adjust_hw_layout, save_original_model, host_env_os, host_env_cpu
+          precision: precision_mode_v2, op_select_implmode, optypelist_for_implmode, allow_hf32, deterministic
+          tuning:    enable_small_channel, buffer_optimize, disable_reuse_memory, enable_single_stream, core_type,
+                     aicore_num
+          log:       log
+        """
+
     def __init__(
         self,
         *,
@@ -265,8 +300,9 @@ class AscendOptions(google.protobuf.message.Message):
         dynamic_batch_size: collections.abc.Iterable[builtins.int] | None = ...,
         dynamic_image_size: collections.abc.Iterable[global___ImageSize] | None = ...,
         aipp: builtins.str = ...,
+        flags: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["aipp", b"aipp", "dynamic_batch_size", b"dynamic_batch_size", "dynamic_image_size", b"dynamic_image_size", "input_shape", b"input_shape", "output_type", b"output_type", "precision_mode", b"precision_mode", "soc_version", b"soc_version"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["aipp", b"aipp", "dynamic_batch_size", b"dynamic_batch_size", "dynamic_image_size", b"dynamic_image_size", "flags", b"flags", "input_shape", b"input_shape", "output_type", b"output_type", "precision_mode", b"precision_mode", "soc_version", b"soc_version"]) -> None: ...
 
 global___AscendOptions = AscendOptions
 
@@ -420,9 +456,12 @@ class Result(google.protobuf.message.Message):
     SUFFIX_FIELD_NUMBER: builtins.int
     SIZE_FIELD_NUMBER: builtins.int
     NOTES_FIELD_NUMBER: builtins.int
+    TAG_FIELD_NUMBER: builtins.int
     suffix: builtins.str
     """as in Capabilities"""
     size: builtins.int
+    tag: builtins.str
+    """what atc added to the file's name: "_linux_x86_64", "_original", or nothing"""
     @property
     def notes(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """what a user should know, such as the precision mode that applied"""
@@ -433,7 +472,8 @@ class Result(google.protobuf.message.Message):
         suffix: builtins.str = ...,
         size: builtins.int = ...,
         notes: collections.abc.Iterable[builtins.str] | None = ...,
+        tag: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["notes", b"notes", "size", b"size", "suffix", b"suffix"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["notes", b"notes", "size", b"size", "suffix", b"suffix", "tag", b"tag"]) -> None: ...
 
 global___Result = Result

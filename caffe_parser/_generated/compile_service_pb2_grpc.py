@@ -47,7 +47,10 @@ class CompileServiceServicer(object):
         <-     received_bytes, now and then and once for the whole
         <-     queue_position, whenever it changes while the job waits
         <-     started, then log_line any number of times
-        <-     result, chunks, sha256, and the status OK
+        <-     for each result: result, chunks, sha256
+        <-     the status OK
+
+        There is one result, unless the job has `save_original_model=true`: then atc's original model is a second.
 
         A job that fails ends with any number of `problem` and one of these statuses:
 

@@ -46,7 +46,10 @@ class CompileServiceStub:
                                        <-     received_bytes, now and then and once for the whole
                                        <-     queue_position, whenever it changes while the job waits
                                        <-     started, then log_line any number of times
-                                       <-     result, chunks, sha256, and the status OK
+                                       <-     for each result: result, chunks, sha256
+                                       <-     the status OK
+
+    There is one result, unless the job has `save_original_model=true`: then atc's original model is a second.
 
     A job that fails ends with any number of `problem` and one of these statuses:
 
@@ -84,7 +87,10 @@ class CompileServiceAsyncStub:
                                        <-     received_bytes, now and then and once for the whole
                                        <-     queue_position, whenever it changes while the job waits
                                        <-     started, then log_line any number of times
-                                       <-     result, chunks, sha256, and the status OK
+                                       <-     for each result: result, chunks, sha256
+                                       <-     the status OK
+
+    There is one result, unless the job has `save_original_model=true`: then atc's original model is a second.
 
     A job that fails ends with any number of `problem` and one of these statuses:
 
@@ -126,7 +132,10 @@ class CompileServiceServicer(metaclass=abc.ABCMeta):
                                            <-     received_bytes, now and then and once for the whole
                                            <-     queue_position, whenever it changes while the job waits
                                            <-     started, then log_line any number of times
-                                           <-     result, chunks, sha256, and the status OK
+                                           <-     for each result: result, chunks, sha256
+                                           <-     the status OK
+
+        There is one result, unless the job has `save_original_model=true`: then atc's original model is a second.
 
         A job that fails ends with any number of `problem` and one of these statuses:
 

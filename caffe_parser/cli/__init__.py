@@ -12,7 +12,7 @@ import click
 from caffe_parser.cli.terminal import set_up_standard_output, show, show_problems
 from caffe_parser.diagnostics import ConversionError, Diagnostic
 
-COMMANDS = ("convert", "check", "verify", "compile", "serve", "batch", "layers")
+COMMANDS = ("convert", "check", "verify", "compile", "atc", "serve", "batch", "layers")
 
 _OUT_OF_MEMORY = Diagnostic(
     "out-of-memory",
@@ -60,6 +60,7 @@ def cli() -> None:
       caffe-parser check deploy.prototxt
       caffe-parser verify deploy.prototxt net.caffemodel net.onnx
       caffe-parser compile deploy.prototxt net.caffemodel -o net.om --server npu-box:50051
+      caffe-parser atc --framework=0 --model=deploy.prototxt --weight=net.caffemodel --output=net ...
       caffe-parser serve --compiler atc
       caffe-parser batch jobs.yaml
       caffe-parser layers

@@ -1,12 +1,13 @@
 """Stock Caffe (`bvlc/`) and a module for each fork, with its fields, its parsers and what tells it from the others.
 
-A fork's module has a `fork`, and nothing else lists it. It is imported only for a net that needs it.
+A fork's module or package has a `fork`, and nothing else lists it. It is imported only for a net that needs it.
 """
 
 import re
 from collections import defaultdict
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 
 from caffe_parser.forks import bvlc
 from caffe_parser.frontend import Catalogue, Fork
@@ -17,9 +18,13 @@ from caffe_parser.packages import modules_of
 def _modules_by_word() -> dict[str | None, list[str]]:
     """A fork's types, marks and name stand in quotes in its source, which is far quicker to search than to import."""
     modules: dict[str | None, list[str]] = defaultdict(list)
-    for file in modules_of(__name__):
-        for word in {None, *re.findall(r'"([\w:.-]+)"', file.read_text("utf-8"))}:
-            modules[word].append(file.stem)
+    sources = {file.stem: [file] for file in modules_of(__name__)}
+    for package in Path(__file__).parent.glob("*/__init__.py"):
+        sources[package.parent.name] = list(package.parent.glob("*.py"))
+    for name in sorted(sources.keys() - {"bvlc"}):
+        text = "".join(file.read_text("utf-8") for file in sources[name])
+        for word in {None, *re.findall(r'"([\w:.-]+)"', text)}:
+            modules[word].append(name)
     return dict(modules)
 
 

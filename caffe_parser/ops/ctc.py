@@ -1,6 +1,5 @@
 """Reading labels from the scores of a net that was trained with CTC."""
 
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,8 @@ import numpy as np
 from caffe_parser.graph import Array, Shape
 from caffe_parser.graph.attributes import Ints
 from caffe_parser.graph.shape import same_shape, with_rank
-from caffe_parser.ops.built_in import computes, defines
+from caffe_parser.ops.built_in import composes, defines
+from caffe_parser.ops.selection import applied, counting, looked_up
 
 
 def _ends(rng: Any, attrs: Any, shapes: Any, shape: Ints) -> Array:
@@ -31,16 +31,17 @@ def ctc_best_path_shape(x: Shape, cont: Shape | None, *, blank_index: int, merge
     return [(batch, steps, 1, 1), (batch, 1, 1, 1)]
 
 
-@computes("CTCBestPath")
-def ctc_best_path(x: Array, cont: Array | None, *, blank_index: int, merge_repeated: bool) -> list[Array]:
-    steps, batch = x.shape[:2]
-    decoded, scores = np.full((batch, steps, 1, 1), -1), np.zeros((batch, 1, 1, 1))
-    for item in range(batch):
-        length = next((step for step in range(1, steps) if cont is not None and cont[step, item] == 0), steps)
-        path = x[:length, item].argmax(1).tolist()
-        if merge_repeated:
-            path = [label for label, _ in groupby(path)]
-        labels = [label for label in path if label != blank_index]
-        decoded[item, : len(labels), 0, 0] = labels
-        scores[item] = -x[:length, item].max(1).sum()
-    return [decoded, scores]
+@composes("CTCBestPath")
+def ctc_best_path(x: Any, cont: Any, *, blank_index: int, merge_repeated: bool) -> list[Any]:
+    steps = counting(x.shape[0])
+    labels, best = x.argmax(2).T, x.max(2).T
+    dropped = labels == blank_index
+    if merge_repeated:
+        dropped = dropped | ((labels == looked_up(labels, np.maximum(steps - 1, 0), 1)) & (steps > 0))
+    if cont is not None:
+        ended = np.cumsum((cont.T == 0) & (steps > 0), 1) > 0
+        dropped, best = dropped | ended, np.where(ended, 0, best)
+    # Labels that stay move to the front and the others to the back, so that no two share a place.
+    places = np.where(dropped, x.shape[0] - np.cumsum(dropped, 1), np.cumsum(~dropped, 1) - 1)
+    packed = applied("Scatter", np.where(dropped, -1, labels), places, size=[x.shape[0]])
+    return [packed[..., None, None], -best.sum(1)[:, None, None, None]]

@@ -87,12 +87,13 @@ def _per_prior(predictions: Shape, each: int, priors: Dim, what: str) -> None:
         )
 
 
-def _seeded_priors(rng: Any, attrs: Any, shapes: Any, shape: Ints) -> Array:
+def seeded_priors(rng: Any, attrs: Any, shapes: Any, shape: Ints) -> Array:
+    """Boxes within the picture, and SSD's usual variances."""
     count = math.prod(shape[2:]) // 4
     return np.stack([random_corners(rng, count, 1, 1), np.tile([0.1, 0.1, 0.2, 0.2], (count, 1))])[: shape[1]]
 
 
-@defines("DetectionOutput", traits=Trait.SORTS, samples={"priors": _seeded_priors})
+@defines("DetectionOutput", traits=Trait.SORTS, samples={"priors": seeded_priors})
 def detection_output_shape(
     loc: Shape,
     conf: Shape,

@@ -1,13 +1,15 @@
 """Ops that move values without computing new ones."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from caffe_parser.graph import Array, Dim, Node, Shape, Trait, mismatch, show, static
+from caffe_parser.graph import Array, Dim, Edge, Node, Shape, Trait, mismatch, show, static
 from caffe_parser.graph.attributes import Axes, Axis, Count, Counts, Ints, Offsets, require
 from caffe_parser.graph.shape import at_least, fixed, left_over, linear, product, replaced, same, same_shape, with_rank
 from caffe_parser.ops.built_in import composes, computes, defines
+from caffe_parser.ops.selection import applied, looked_up
 
 
 def _keeps_shape(node: Node) -> bool:
@@ -233,6 +235,13 @@ def filter_items_shape(x: Shape, selector: Shape) -> Shape:
     return (None, *x[1:])
 
 
-@computes("Filter")
-def filter_items(x: Array, selector: Array) -> Array:
-    return x.compress(selector.reshape(-1) != 0, axis=0)
+@composes("Filter")
+def filter_items(x: Array, selector: Array) -> Any:
+    return looked_up(x, applied("NonZero", selector.reshape(-1).astype(bool)))
+
+
+def before_copies(x: Edge) -> Edge:
+    """The edge that `x` is a copy of, through any number of Splits."""
+    while x.producer.type == "Copy":
+        x = x.producer.operands[0]
+    return x

@@ -4,7 +4,7 @@ Cell borders are computed in float32, as Caffe does: another precision moves som
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,15 +13,17 @@ from caffe_parser.graph import Array, Dim, Shape, Trait
 from caffe_parser.graph.attributes import Count, Floats, Ints, require
 from caffe_parser.graph.shape import at_least, mismatch, product, same, same_shape, with_rank
 from caffe_parser.ops.boxes import best_first, random_corners, survivors
-from caffe_parser.ops.built_in import computes, defines
+from caffe_parser.ops.built_in import composes, computes, defines
 from caffe_parser.ops.indices import as_indices
+from caffe_parser.ops.sampling import Taps, blended, neighbours
 
 
-def _image_info(rng: Any, attrs: Mapping[str, Any], shapes: Mapping[str, Ints], shape: Ints) -> list[float]:
+def seeded_image_info(rng: Any, attrs: Mapping[str, Any], shapes: Mapping[str, Ints], shape: Ints) -> list[float]:
+    """The size of the picture that the map covers, and scales of 1."""
     return [size * attrs["feat_stride"] for size in shapes["cls_prob"][2:]] + [1] * (math.prod(shape) - 2)
 
 
-@defines("RegionProposal", outputs=("rois", "scores"), traits=Trait.SORTS, samples={"im_info": _image_info})
+@defines("RegionProposal", outputs=("rois", "scores"), traits=Trait.SORTS, samples={"im_info": seeded_image_info})
 def region_proposal_shape(
     cls_prob: Shape,
     bbox_delta: Shape,
@@ -114,16 +116,26 @@ def _cells(borders: Array, size: int, shift: Array | int = 0) -> tuple[Array, Ar
 
 @defines("ROIPooling", **_OVER_REGIONS)
 def roi_pooling_shape(
-    x: Shape, rois: Shape, *, pooled_h: Count, pooled_w: Count, spatial_scale_h: float, spatial_scale_w: float
+    x: Shape,
+    rois: Shape,
+    *,
+    pooled_h: Count,
+    pooled_w: Count,
+    spatial_scale_h: float,
+    spatial_scale_w: float,
+    as_ge: bool = False,
 ) -> Shape:
-    """Fast R-CNN's: the maximum in each cell of each region."""
+    """Fast R-CNN's: the maximum in each cell of each region.
+
+    With `as_ge`, an Ascend chip may use its own op, which puts some borders between cells a pixel away.
+    """
     require(spatial_scale_h == spatial_scale_w > 0, "two equal scales above 0")
     return (_count(x, rois), x[1], pooled_h, pooled_w)
 
 
 @computes("ROIPooling")
 def roi_pooling(
-    x: Array, rois: Array, *, pooled_h: int, pooled_w: int, spatial_scale_h: float, spatial_scale_w: float
+    x: Array, rois: Array, *, pooled_h: int, pooled_w: int, spatial_scale_h: float, spatial_scale_w: float, as_ge: bool
 ) -> Array:
     items, first, last = _regions(x, rois)
     first, last = (
@@ -180,20 +192,10 @@ def position_sensitive_pooling(
     return y
 
 
-def _bilinear(points: Array, size: int, margin: float) -> Array:
-    """Each pixel's share in a sample at each point. One that lies more than `margin` past a centre has none."""
+def _bilinear(points: Array, size: int) -> Array:
+    """Each pixel's share in a sample at each point. One that lies more than a pixel past a centre has none."""
     shares = np.maximum(1 - np.abs(points.clip(0, size - 1)[..., None] - np.arange(size, dtype=np.float32)), 0)
-    return np.where(((points >= -margin) & (points <= size - 1 + margin))[..., None], shares, 0)
-
-
-def _sampled(x: Array, items: Array, counts: tuple[int, int], shares: Callable[[int, int], Array]) -> Array:
-    """`shares(region, axis)` weighs the pixels along that axis for each of the region's cells."""
-    y = np.empty((len(items), x.shape[1], *counts), np.float32)
-    for n, item in enumerate(items):
-        down, across = shares(n, 0), shares(n, 1)
-        rows, columns = np.flatnonzero(down.any(0)), np.flatnonzero(across.any(0))
-        y[n] = down[:, rows] @ x[item][:, rows[:, None], columns] @ across[:, columns].T
-    return y
+    return np.where(((points >= -1) & (points <= size))[..., None], shares, 0)
 
 
 @defines("ROIAlignAverage", **_OVER_REGIONS)
@@ -217,9 +219,14 @@ def roi_align_average(
         samples = sampling_ratio or int(np.ceil(bins[n, axis]))
         steps = np.arange(counts[axis])[:, None] + (np.arange(samples) + 0.5) / samples
         points = first[n, axis] + steps.astype(np.float32) * bins[n, axis]
-        return np.asarray(_bilinear(points, x.shape[2 + axis], 1).mean(1))
+        return np.asarray(_bilinear(points, x.shape[2 + axis]).mean(1))
 
-    return _sampled(x, items, counts, shares)
+    y = np.empty((len(items), x.shape[1], *counts), np.float32)
+    for n, item in enumerate(items):
+        down, across = shares(n, 0), shares(n, 1)
+        rows, columns = np.flatnonzero(down.any(0)), np.flatnonzero(across.any(0))
+        y[n] = down[:, rows] @ x[item][:, rows[:, None], columns] @ across[:, columns].T
+    return y
 
 
 @defines("ROIAlignGrid", **_OVER_REGIONS)
@@ -230,17 +237,17 @@ def roi_align_grid_shape(
     return (_count(x, rois), x[1], pooled_h + 1, pooled_w + 1)
 
 
-@computes("ROIAlignGrid")
-def roi_align_grid(
-    x: Array, rois: Array, *, pooled_h: int, pooled_w: int, spatial_scale: float, pad_ratio: float
-) -> Array:
-    items, first, last = _regions(x, rois)
-    growth, counts = pad_ratio * (last - first + 1), (pooled_h + 1, pooled_w + 1)
-    first, last = (first - growth) * spatial_scale - 0.5, (last + growth) * spatial_scale - 0.5
+@composes("ROIAlignGrid")
+def roi_align_grid(x: Any, rois: Any, *, pooled_h: int, pooled_w: int, spatial_scale: float, pad_ratio: float) -> Any:
+    image, x1, y1, x2, y2 = np.split(rois.reshape(rois.shape[0], 5, 1, 1), 5, 1)
 
-    def shares(n: int, axis: int) -> Array:
-        step = (last[n, axis] - first[n, axis]) / np.float32(counts[axis] - 1)
-        points = first[n, axis] + np.arange(counts[axis], dtype=np.float32) * step
-        return np.asarray(_bilinear(points, x.shape[2 + axis], 0.5) * (step > 0))
+    def taps(first: Any, last: Any, steps: Array, size: Any) -> Taps:
+        margin = (last - first + 1) * pad_ratio
+        start, end = (first - margin) * spatial_scale - 0.5, (last + margin) * spatial_scale - 0.5
+        points = start + steps * ((end - start) / np.float32(steps.size - 1))
+        counts = (end > start) & ~(points < -0.5) & ~(points > size - 0.5)
+        return [(at, share * counts) for at, share in neighbours(np.clip(points, 0, size - 1), size)]
 
-    return _sampled(x, items, counts, shares)
+    rows, columns = (np.arange(count + 1, dtype=np.float32) for count in (pooled_h, pooled_w))
+    down, across = taps(y1, y2, rows[:, None], x.shape[2]), taps(x1, x2, columns, x.shape[3])
+    return blended(x, image.astype(np.int64), down, across)

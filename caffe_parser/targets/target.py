@@ -13,6 +13,11 @@ from caffe_parser.targets.formats import Format
 Progress = Callable[[int, int], None]  # told the bytes written so far, and their total
 
 
+def asking_for_ge(options: Options) -> list[str]:
+    """The layers and types in `--set LAYER.op=ge`."""
+    return [key.removesuffix(".op") for key, value in options.set.items() if key.endswith(".op") and value == "ge"]
+
+
 class Written(NamedTuple):
     """What a model says of the file that it wrote."""
 
@@ -40,6 +45,10 @@ class Target(ABC):
         ]
         if problems:
             raise ConversionError(*problems)
+
+    def writing(self, suffix: str) -> "Target":
+        """The target for a file of that suffix, where one name stands for a runtime that reads several formats."""
+        return self
 
     @abstractmethod
     def has_form(self, node: Node, options: Options) -> bool:

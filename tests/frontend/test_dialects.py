@@ -173,13 +173,6 @@ def test_ratios_in_param_str_are_not_ignored(tmp_path):
     assert_refused(tmp_path, "ambiguous-dialect", ["--set y.ratios="], net)
 
 
-def test_ascends_proposal_is_the_cpp_layer_under_other_names(tmp_path):
-    case = BY_NAME["proposal-cpp"]
-    graph = load(tmp_path, case.row["net"].replace("nms_thresh", "iou_threshold"))
-    case.check(outputs(graph, case.inputs()))
-    assert "dialect ascend" in graph.notes[0]
-
-
 TORCH_POOLING = "pooling_param { kernel_size: 2 stride: 2 torch_pooling: true }"
 
 

@@ -172,4 +172,6 @@ def test_a_slice_that_is_empty_at_every_size_is_refused(tmp_path):
 
 def test_air_refuses_indices_that_its_cast_may_round(tmp_path):
     with pytest.raises(caffe_parser.ConversionError, match="the largest index is 3599"):
-        caffe_parser.save(graph_of(tmp_path, "x.reshape(2, -1).argmax(1)[:, None]", (2, 30, 30)), tmp_path / "net.air")
+        caffe_parser.save(
+            graph_of(tmp_path, "x.reshape(2, -1).argmax(1)[:, None] / 2", (2, 30, 30)), tmp_path / "net.air"
+        )

@@ -24,10 +24,20 @@ FLAGS = {
     "output": r"[\w./-]+",
     "insert_op_conf": r"[\w./-]+",
     "soc_version": r"Ascend(310|310B[1-4]|310P[13]|910A|910B[1-4]?|910_9391)",
-    "input_shape": r"[^;]+:-?\d+(,-?\d+)*(;[^;]+:-?\d+(,-?\d+)*)*",
+    "input_shape": r"[^;]+:[-~\d]+(,[-~\d]+)*(;[^;]+:[-~\d]+(,[-~\d]+)*)*",
+    "dynamic_dims": r"[\d,]+(;[\d,]+){1,99}",
+    "input_format": r"NCHW|NCDHW|ND",
+    "input_fp16_nodes": r".+",
+    "out_nodes": r"[^;:]+:\d+(;[^;:]+:\d+)*",
+    "save_original_model": r"true|false",
+    "precision_mode_v2": r"fp16|origin|mixed_b?float16",
+    "enable_small_channel": r"[01]",
+    "log": r"debug|info|warning|error|null",
+    "fusion_switch_file": r"[\w./-]+",
+    "flag_of_a_later_release": r".+",
     "dynamic_batch_size": r"\d+(,\d+){1,99}",
     "dynamic_image_size": r"\d+,\d+(;\d+,\d+){1,99}",
-    "output_type": r"FP32|FP16|DOUBLE|U?INT(8|16|32|64)",
+    "output_type": r"(([^;:]+:\d+:)?(FP32|FP16|DOUBLE|U?INT(8|16|32|64));?)+",
     "precision_mode": r"force_fp(16|32)|cube_fp16in_fp32out|allow_fp32_to_(fp|bf)16|must_keep_origin_dtype"
     r"|allow_mix_precision(_fp16|_bf16)?",
 }
@@ -43,10 +53,13 @@ def fail(code, text, *details):
 
 def read_flags():
     flags = {}
+    if sys.argv[1:] == ["--help"]:
+        print(*(f"  --{name}" for name in FLAGS), sep="\n")
+        sys.exit(0)
     for argument in sys.argv[1:]:
         name, _, value = argument.removeprefix("--").partition("=")
         if not argument.startswith("--") or name in flags or not re.fullmatch(FLAGS.get(name, "(?!)"), value):
-            fail("E10001", f"Edge [{value}] for parameter [--{name}] is invalid.", "Solution: Try again.")
+            fail("E10001", f"Value [{value}] for parameter [--{name}] is invalid.", "Solution: Try again.")
         flags[name] = value
     for name in ("framework", "model", "output", "soc_version"):
         if name not in flags:
@@ -76,16 +89,27 @@ def read_model(flags):
 def check_shapes(flags, inputs):
     """Whether the model stays dynamic."""
     entries = [entry.rpartition(":") for entry in flags.get("input_shape", "").split(";") if entry]
-    given = {name: [int(size) for size in sizes.split(",")] for name, _, sizes in entries}
+    given = {name: [-1 if "~" in size else int(size) for size in sizes.split(",")] for name, _, sizes in entries}
     for name in given.keys() - inputs.keys():
         fail("E10016", f"Opname [{name}] specified in [--input_shape] is not found in the model.")
     if any(-1 in dims and name not in given for name, dims in inputs.items()):
-        fail("E10001", "Edge [-1] for parameter [input shape] is invalid.")
+        fail("E10001", "Value [-1] for parameter [input shape] is invalid.")
     dynamic = [[axis for axis, size in enumerate(dims) if size == -1] for dims in given.values() if -1 in dims]
     wanted = [axes for name, axes in (("dynamic_batch_size", [0]), ("dynamic_image_size", [2, 3])) if name in flags]
     if len(wanted) > 1 or (wanted and (not dynamic or any(axes != wanted[0] for axes in dynamic))):
-        fail("E10002", "Edge for parameter [--input_shape] does not fit the dynamic sizes.")
-    return bool(dynamic and not wanted)
+        fail("E10002", "Value for parameter [--input_shape] does not fit the dynamic sizes.")
+    return bool(dynamic and not wanted and "dynamic_dims" not in flags)
+
+
+def check_names(flags, nodes, inputs):
+    outputs = flags.get("out_nodes", "").split(";")
+    halves = flags.get("input_fp16_nodes", "").split(";")
+    unknown = {*halves} - {*inputs} | {output.rpartition(":")[0] for output in outputs} - {*nodes}
+    for name in unknown - {""}:
+        fail("E10016", f"Opname [{name}] is not found in the model.")
+    for entry in flags.get("output_type", "").split(";"):
+        if ":" in entry and entry.rpartition(":")[0] not in outputs:
+            fail("E10001", f"Value [{entry}] for parameter [--output_type] is invalid.")
 
 
 def misbehave(nodes):
@@ -108,7 +132,8 @@ def misbehave(nodes):
                 f"Optype [{kind}] of Ops kernel [AIcoreEngine] is unsupported.",
                 "Possible Cause: The operator type is unsupported.",
                 "TraceBack (most recent call last):",
-                f"No supported Ops kernel and engine are found for [{name}], optype [{kind}].",
+                f"No supported Ops kernel and engine are found for [{name}_{kind}V3_ascend_mbatch_batch_0], "
+                f"optype [{kind}].",
             )
 
 
@@ -118,6 +143,7 @@ def main():
     flags = read_flags()
     nodes, inputs = read_model(flags)
     is_dynamic = check_shapes(flags, inputs)
+    check_names(flags, nodes, inputs)
     misbehave(nodes)
     seen = {
         "flags": flags,
@@ -128,7 +154,10 @@ def main():
     body = json.dumps(seen).encode() + b"\n" + Path(flags["model"]).read_bytes()
     header = struct.pack("<4sII172xQ64x", b"IMOD", 256, 0x20000000, len(body))
     output = Path(flags["output"] + ("_linux_x86_64.om" if is_dynamic else ".om"))
+    output.parent.mkdir(parents=True, exist_ok=True)
     output.write_bytes(header + (body[:-1] if "cut_short" in nodes else body))
+    if flags.get("save_original_model") == "true":
+        Path(flags["output"] + "_original.om").write_bytes(header + body[::-1])
     print("ATC run success, welcome to the next use.")
 
 

@@ -31,7 +31,7 @@ class Server:
         self.jobs.mkdir()
         config = folder / "server.yaml"
         config.write_text(json.dumps({"work_dir": "jobs", **settings}, default=str))
-        path = os.pathsep.join([str(_install_fake_atc(folder / "cann")), os.environ["PATH"]])
+        path = os.pathsep.join([str(install_fake_atc(folder / "cann")), os.environ["PATH"]])
         with (folder / "server.log").open("wb") as log:
             self.process = subprocess.Popen(
                 [*COMMAND, "serve", "--listen", "127.0.0.1:0", "--compiler", compiler, "--config", config],
@@ -68,12 +68,12 @@ class Server:
         eventually(lambda: not list(self.jobs.iterdir()))
 
 
-def _install_fake_atc(home):
+def install_fake_atc(home):
     (home / "bin").mkdir(parents=True)
     source = Path(__file__).with_name("fake_atc.py").read_text("utf-8")
     (home / "bin" / "atc").write_text(f"#!{sys.executable}\n{source}", "utf-8")
     (home / "bin" / "atc").chmod(0o755)
-    (home / "version.info").write_text("Version=7.7.0\n")
+    (home / "version.info").write_text("Version=7.7.0.1.238\nversion_dir=8.1.RC1\n")
     (home / "data" / "platform_config").mkdir(parents=True)
     for chip in (CHIP, "Ascend910B1", "Ascend999"):  # the fake atc itself refuses the last
         (home / "data" / "platform_config" / f"{chip}.ini").touch()

@@ -15,7 +15,7 @@ pytestmark = posix_only
 
 def test_the_offer_comes_from_the_installation(atc_server):
     offer = Client(CompileOptions.read({"server": atc_server.address}), print).capabilities()
-    assert (offer.compiler, offer.compiler_version, offer.result_suffix) == ("atc", "7.7.0", ".om")
+    assert (offer.compiler, offer.compiler_version, offer.result_suffix) == ("atc", "8.1.RC1", ".om")
     assert (offer.min_opset, offer.max_opset, offer.limits.upload_bytes) == (11, 18, 20_000_000)
     assert offer.soc_versions == [CHIP, "Ascend910B1", "Ascend999"]
 
@@ -54,6 +54,10 @@ def test_an_input_name_stays_text(atc_server, tmp_path):
         ({"input_shape": [{"name": "x:1;y", "dims": [1]}]}, "bad-job"),
         ({"input_shape": [{"name": "x\0", "dims": [1]}]}, "bad-job"),
         ({"input_shape": [{"name": "x", "dims": [-2]}]}, "bad-job"),
+        ({"flags": {"output": "elsewhere"}}, "not-offered"),
+        ({"flags": {"fusion_switch_file": "switches.cfg"}}, "not-offered"),
+        ({"flags": {"log": "info --output=x"}}, "bad-option"),
+        ({"flags": {"out_nodes": "add:0\n"}}, "bad-option"),
         ({"aipp": 'aipp_op { file: "/somewhere" }'}, "bad-aipp"),
     ],
 )
@@ -65,7 +69,7 @@ def test_only_known_options_reach_it(atc_server, tmp_path, ascend, code):
 
 def test_its_error_comes_back_with_its_code_and_solution(atc_server, tmp_path):
     problem = refusal(send, atc_server.address, saved(tmp_path), ascend={"soc_version": "Ascend999"})
-    message = "Edge [Ascend999] for parameter [--soc_version] is invalid."
+    message = "Value [Ascend999] for parameter [--soc_version] is invalid."
     assert problem == Diagnostic("E10001", message, help="Try again.")
 
 
@@ -87,6 +91,8 @@ def test_success_without_a_whole_file_is_a_failure(atc_server, tmp_path):
         "Invalid_Argument(E10007): it is wrong.",
         "[PID: 10490] 2025-05-14-07:42:33.234.136 Invalid_Argument(E10007): it is wrong.",
         "E10007: Inner Error!\nE10007  it is wrong.[FUNC:Run][FILE:pass.cc][LINE:12]",
+        "E19999: Internal Error\nE10007 it is wrong.",
+        "E10007: Internal Error!\n    it is wrong.",
         "E10007: Inner Error!\nE10007[PID: 1] 2025-05-14-07:42:33.234.136 (E10007): it is wrong.",
     ],
 )
@@ -112,6 +118,11 @@ def test_each_form_of_error_is_read(log):
         ("op[conv1(Conv2D)] has a wrong filter", "conv1"),
         ("Could not find an implementation for Conv(11) node with name 'conv1'", "conv1"),
         ("Node (conv1) Op (Conv) [ShapeInferenceError]", "conv1"),
+        ("IR for Op conv1 with optype Conv2D is not registered.", "conv1"),
+        ("op[conv1_MaxPoolV3] has a wrong window", "conv1"),
+        ("node:conv1/7x7/Pad_2_const_data_ascend_mbatch_batch_10(Const) failed", "conv1/7x7"),
+        ("Op conv1_ascend_mbatch_batch_0.", "conv1"),
+        ("op[conv1_2_Conv2D] has a wrong filter", ""),
         ("Optype [Softmax] of Ops kernel [AIcoreEngine] is unsupported.", ""),
         ("No supported Ops kernel and engine are found for [conv10], optype [Conv2D].", ""),
     ],

@@ -1,22 +1,24 @@
 """`compile`: convert a Caffe model to what a server takes, send it, and keep what comes back."""
 
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from caffe_parser._generated import compile_service_pb2 as pb
-from caffe_parser.api import load, save
-from caffe_parser.diagnostics import ConversionError, failure, file_error
+from caffe_parser.api import File, load, save
+from caffe_parser.diagnostics import ConversionError, Diagnostic, failure, file_error
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options, Stage
 from caffe_parser.output import check_target, writing
 from caffe_parser.output.scratch import descriptor_path, remove_abandoned, scratch_folder
 from caffe_parser.service.client import Event, Watcher
+from caffe_parser.service.client.aipp_fit import fitted_aipp
+from caffe_parser.service.client.chips import check_chip, check_net_on_chip
 from caffe_parser.service.client.connection import Client
+from caffe_parser.service.client.half_check import refuse_half_risks
 from caffe_parser.service.client.layer_places import with_layer
 from caffe_parser.service.client.options import CompileOptions
 from caffe_parser.service.protocol.aipp import read_aipp
@@ -30,9 +32,9 @@ _STAGES: tuple[Stage, ...] = ("load", "save")
 
 
 def compile(
-    net: str | PathLike[str],
-    weights: str | PathLike[str] | None,
-    output: str | PathLike[str],
+    net: File,
+    weights: File | None,
+    output: File,
     *,
     server: str,
     watch: Watcher | None = None,
@@ -43,63 +45,109 @@ def compile(
     `options` are the model options and the other fields of `CompileOptions`. `watch` gets each `Event`, on
     the caller's thread. A failure raises ConversionError, and leaves `output` as it was.
     """
-    given = {**options, "server": server}
-    chosen, output = CompileOptions.read(given), Path(output)
-    tell = watch or (lambda _: None)
+    given, output = {**options, "server": server}, Path(output)
+    compilation = Compilation(given, watch)
     check_target(output, [Path(file) for file in (net, weights) if file])
 
     # The server is asked first: what it offers may rule the job out, or choose the opset.
-    client = Client(chosen, tell)
-    job = _job(chosen)
+    client = Client(compilation.options, compilation.tell)
     offer = client.capabilities()
     _check_suffix(output, offer)
-    if not job.ascend.soc_version and len(offer.soc_versions) == 1:
-        job.ascend.soc_version = offer.soc_versions[0]
-    check_options(job, offer)
-    name = f"model.{chosen.format}"
-    target = target_for(Path(name), chosen.target)
-    load_options, save_options = ({key: given.get(key) for key in Options.names(stage)} for stage in _STAGES)
-    if "opset" not in target.format.foreign_options:
-        save_options["opset"] = _opset(chosen.opset, offer, is_given=given.get("opset") is not None)
-
-    graph = load(net, weights, **load_options)
+    compilation.fit(offer)
+    graph = compilation.load(net, weights)
+    compilation.describe(graph)
     if offer.ascend:
-        graph.name = fit(graph.name)  # converters name a net after its file, and the server refuses a `..`
-        job.ascend.input_shape.extend(_input_shapes(graph, target, chosen))
-        check_inputs(job.ascend)
-    with (
-        writing(output, [*graph.sources, *chosen.files()]) as result_file,
-        _converted(graph, name, save_options, tell) as (converted, files),
-    ):
-        try:
-            result = client.compile(job, files, offer, result_file.file)
-        except ConversionError as error:
-            places = target.places(graph)
-            raise ConversionError(*(with_layer(problem, places) for problem in error.diagnostics)) from None
-    compiler = f"{offer.compiler} {offer.compiler_version}".strip()
-    return replace(
-        converted,
-        files=[output],
-        size=result.size,
-        format=f"built by {compiler} on {chosen.server} from {converted.format}",
-        notes=[*converted.notes, *result.notes],
-    )
+        refuse_half_risks(graph, compilation.job)
+    with writing(output, [*graph.sources, *compilation.options.files()]) as result:
+        return replace(compilation.send(graph, client, offer, result.file)[0], files=[output])
 
 
-@contextmanager
-def _converted(
-    graph: ComputeGraph, name: str, options: Mapping[str, Any], tell: Watcher
-) -> Iterator[tuple[Summary, dict[str, Path]]]:
-    """The model to upload, in the temporary folder: its summary, and each file's path by its name."""
-    home = Path(tempfile.gettempdir())
-    remove_abandoned(home)
-    with ExitStack() as scratch, ExitStack() as opened:
-        path = scratch.enter_context(scratch_folder(home)) / name
-        summary = save(graph, path, progress=lambda done, total: tell(Event("converting", "", done, total)), **options)
-        files = {file.name: descriptor_path(opened.enter_context(file.open("rb"))) or file for file in summary.files}
-        if files[name] != path:  # they can do without names, so a kill during the long wait will leave nothing
-            scratch.close()
-        yield summary, files
+class Compilation:
+    """The steps of one compile. `job` is what the compiler will be asked."""
+
+    def __init__(self, given: Mapping[str, Any], watch: Watcher | None = None) -> None:
+        self.options, self.tell = CompileOptions.read(given), watch or (lambda _: None)
+        self._load, self.save_options = ({key: given.get(key) for key in Options.names(stage)} for stage in _STAGES)
+        self.job, self.name = _job(self.options), f"model.{self.options.format}"
+        self._is_for_atc = True
+
+    def fit(self, offer: pb.Capabilities) -> None:
+        """Settle what a server's offer decides, and refuse what it rules out."""
+        if not self.job.ascend.soc_version and len(offer.soc_versions) == 1:
+            self.job.ascend.soc_version = offer.soc_versions[0]
+        check_options(self.job, offer)
+        self._is_for_atc = offer.ascend
+        if "opset" not in self.target.format.foreign_options:
+            is_given = self.save_options["opset"] is not None
+            self.save_options["opset"] = _opset(self.options.opset, offer, is_given=is_given)
+
+    @property
+    def target(self) -> Target:
+        """What the model is written for."""
+        return target_for(Path(self.name), self._target_name)
+
+    @property
+    def _target_name(self) -> str:
+        return self.options.target or ("ascend" if self._is_for_atc else "")
+
+    def load(self, net: File, weights: File | None) -> ComputeGraph:
+        """The net, unless the chip is known not to take the job."""
+        if self._is_for_atc:
+            check_chip(self.job.ascend)
+        return load(net, weights, **self._load)
+
+    def describe(self, graph: ComputeGraph) -> None:
+        """Tell atc of the graph's inputs, and refuse what it would reject or get wrong."""
+        if not self._is_for_atc:
+            return
+        graph.name, ascend = fit(graph.name), self.job.ascend  # a net may be named after its file, with a `..`
+        ascend.input_shape.extend(_input_shapes(graph, self.target, self.options))
+        check_inputs(ascend)
+        check_net_on_chip(graph, self.job, is_half=self.options.fp16)
+        if self.options.aipp:
+            ascend.aipp = fitted_aipp(graph, ascend, self.options.aipp, self.target.input_names(graph))
+
+    def save(self, graph: ComputeGraph, folder: Path) -> Summary:
+        """Write the model that the compiler is to read."""
+        options = self.save_options | {"target": self._target_name or None}
+        return save(graph, folder / self.name, progress=lambda *n: self.tell(Event("converting", "", *n)), **options)
+
+    def send(
+        self, graph: ComputeGraph, client: Client, offer: pb.Capabilities, *results: BinaryIO
+    ) -> tuple[Summary, pb.Result]:
+        """Convert, upload, and write what comes back to `results`."""
+        with self._converted(graph) as (converted, files):
+            try:
+                result = client.compile(self.job, files, offer, *results)
+            except ConversionError as error:
+                raise ConversionError(*self.with_layers(error.diagnostics, graph)) from None
+        compiler = f"{offer.compiler} {offer.compiler_version}".strip()
+        format = f"built by {compiler} on {self.options.server} from {converted.format}"
+        return replace(converted, size=result.size, format=format, notes=[*converted.notes, *result.notes]), result
+
+    def with_layers(self, problems: Sequence[Diagnostic], graph: ComputeGraph) -> list[Diagnostic]:
+        """The compiler's errors, each at the layer that it names."""
+        places = self.target.places(graph)
+        return [with_layer(problem, places) for problem in problems]
+
+    @contextmanager
+    def _converted(self, graph: ComputeGraph) -> Iterator[tuple[Summary, dict[str, Path]]]:
+        """The model to upload, in the temporary folder: its summary, and each file's path by its name."""
+        with ExitStack() as scratch, ExitStack() as opened:
+            folder = scratch.enter_context(temporary_folder())
+            summary = self.save(graph, folder)
+            files = {
+                path.name: descriptor_path(opened.enter_context(path.open("rb"))) or path for path in summary.files
+            }
+            if files[self.name].parent != folder:  # they can do without names, so a kill while we wait leaves nothing
+                scratch.close()
+            yield summary, files
+
+
+def temporary_folder() -> AbstractContextManager[Path]:
+    """A private folder. If the process is killed, the next call removes it."""
+    remove_abandoned(home := Path(tempfile.gettempdir()))
+    return scratch_folder(home)
 
 
 def _job(options: CompileOptions) -> pb.Job:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -65,11 +66,11 @@ class Client:
         """What the server offers, and its limits."""
         return self._retrying(self._ask_capabilities)
 
-    def compile(self, job: pb.Job, files: Mapping[str, Path], offer: pb.Capabilities, result: BinaryIO) -> pb.Result:
-        """Send `job` with `files`, which holds each one's path by its name. Write what comes back to `result`."""
+    def compile(self, job: pb.Job, files: Mapping[str, Path], offer: pb.Capabilities, *results: BinaryIO) -> pb.Result:
+        """Send `job` with `files`, which holds each one's path by its name. Write what comes back to `results`."""
         sizes = [pb.File(name=name, size=path.stat().st_size) for name, path in files.items()]
         job = pb.Job(format=job.format, ascend=job.ascend, files=sizes)
-        return self._retrying(lambda: self._attempt(_Exchange(job, [*files.values()], offer, result, self._watch)))
+        return self._retrying(lambda: self._attempt(_Exchange(job, [*files.values()], offer, results, self._watch)))
 
     def _ask_capabilities(self) -> pb.Capabilities:
         with self._connection() as stub:
@@ -167,11 +168,11 @@ class _Exchange:
     """The messages of one attempt. gRPC iterates over `requests` on a thread of its own."""
 
     def __init__(
-        self, job: pb.Job, files: Sequence[Path], offer: pb.Capabilities, target: BinaryIO, watch: Watcher
+        self, job: pb.Job, files: Sequence[Path], offer: pb.Capabilities, targets: Sequence[BinaryIO], watch: Watcher
     ) -> None:
-        self._job, self._files, self._offer, self._target, self._watch = job, files, offer, target, watch
+        self._job, self._files, self._offer, self._targets, self._watch = job, files, offer, targets, watch
         self._size = sum(file.size for file in job.files)
-        self._download: tuple[pb.Result, Incoming] | None = None
+        self._downloads: list[tuple[pb.Result, Incoming]] = []
         self.answered = threading.Event()
         self.job_id, self.started = "", False
         self.problems: list[Diagnostic] = []
@@ -207,10 +208,12 @@ class _Exchange:
                 sent = response.problem
                 self.problems.append(Diagnostic(sent.code, sent.message, help=sent.help, notes=tuple(sent.notes)))
             case "result":
-                if self._download or response.result.suffix != self._offer.result_suffix:
+                sent_file, count = response.result, len(self._downloads)
+                is_named_safely = re.fullmatch(r"\w{0,64}", sent_file.tag, re.ASCII)
+                if count == len(self._targets) or sent_file.suffix != self._offer.result_suffix or not is_named_safely:
                     raise damaged(f"it is not one `{self._offer.result_suffix}` file, as was offered")
                 self.started = True
-                self._download = response.result, Incoming(self._target, response.result.size)
+                self._downloads.append((sent_file, Incoming(self._targets[count], sent_file.size)))
             case "chunk":
                 incoming = self._incoming()
                 incoming.add(response.chunk)
@@ -219,11 +222,11 @@ class _Exchange:
                 self._incoming().finish(response.sha256)
 
     def result(self) -> pb.Result:
-        if not (self._download and self._download[1].complete):
+        if sum(incoming.complete for _, incoming in self._downloads) < len(self._targets):
             raise damaged("the server ended the call without a whole result")
-        return self._download[0]
+        return self._downloads[0][0]
 
     def _incoming(self) -> Incoming:
-        if self._download is None:
+        if not self._downloads:
             raise damaged("its bytes came before its size")
-        return self._download[1]
+        return self._downloads[-1][1]

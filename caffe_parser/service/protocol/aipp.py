@@ -20,10 +20,11 @@ _FIELDS = {
     *(f"matrix_r{row}c{column}" for row in range(3) for column in range(3)),
 }
 _TOKEN = re.compile(
-    r"""\#.* | related_input_name \s* : \s* (?:"[^"\\\n]*" | '[^'\\\n]*')
+    r"""\#.* | related_input_name \s* : \s* (?P<name>"[^"\\\n]*" | '[^'\\\n]*')
       | (?P<field>\w+) \s* [:{] | \w+ | [\s{}\[\]:,;.+-] | (?P<stray>.)""",
     re.VERBOSE | re.ASCII,
 )
+_VALUE = re.compile(r"[\s\[]*([\w.+-]+)")
 
 
 def read_aipp(path: Path) -> str:
@@ -32,6 +33,19 @@ def read_aipp(path: Path) -> str:
         text: str = webencodings.decode(file.read(2 * AIPP_BYTES + 4), "utf-8")[0]  # UTF-16 takes twice the bytes
     check_aipp(text, str(path))
     return text
+
+
+def aipp_ops(text: str) -> list[dict[str, str]]:
+    """The fields of each `aipp_op`, as they are written, in a text that `check_aipp` has passed."""
+    ops: list[dict[str, str]] = []
+    for token in _TOKEN.finditer(text):
+        if token["field"] == "aipp_op":
+            ops.append({})
+        elif ops and token["name"]:
+            ops[-1]["related_input_name"] = token["name"][1:-1]
+        elif ops and token["field"] and (value := _VALUE.match(text, token.end())):
+            ops[-1][token["field"]] = value[1]
+    return ops
 
 
 def check_aipp(text: str, file: str) -> None:

@@ -6,6 +6,7 @@ from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import did_you_mean, failure, quoted
 from caffe_parser.service.protocol.aipp import check_aipp
 from caffe_parser.service.protocol.ascend_options import AscendOptions
+from caffe_parser.service.protocol.atc_flags import FURTHER_FLAGS, check_values
 
 FORMAT_NAMES = {pb.FORMAT_ONNX: "onnx", pb.FORMAT_AIR: "air"}
 # On Windows, names such as `con` and `nul` would open a device.
@@ -56,6 +57,11 @@ def _check_ascend(ascend: pb.AscendOptions, offer: pb.Capabilities) -> None:
         raise failure("not-offered", f"the server does not compile for `{ascend.soc_version}`", help)
     if ascend.aipp:
         check_aipp(ascend.aipp, "the AIPP file")
+    if others := sorted(set(ascend.flags) - set(offer.flags)):
+        message = f"this server, version {offer.server_version}, does not take {quoted(f'--{n[:99]}' for n in others)}"
+        upgrade = "upgrade the server, " if FURTHER_FLAGS.keys() >= set(others) else ""
+        raise failure("not-offered", message, f"{upgrade}leave that out, or run `caffe-parser atc` where atc is")
+    check_values(ascend.flags)
 
 
 def check_inputs(ascend: pb.AscendOptions) -> None:

@@ -89,11 +89,11 @@ class Servicer:
                 await asyncio.to_thread(check_model, folder / model, job.format, side_files, for_atc=self._offer.ascend)
                 await call.send(started=pb.Started())
                 await self._compile(call, job, model, folder)
-            path, notes = self._compiler.result(job, folder)
-            await call.send(result=pb.Result(suffix=path.suffix, size=path.stat().st_size, notes=notes))
-            with closing(outgoing(path, pb.CompileResponse)) as responses:
-                for response in responses:
-                    await call.write(response)
+            for path, notes, tag in self._compiler.results(job, folder):
+                await call.send(result=pb.Result(suffix=path.suffix, size=path.stat().st_size, notes=notes, tag=tag))
+                with closing(outgoing(path, pb.CompileResponse)) as responses:
+                    for response in responses:
+                        await call.write(response)
         call.log("done")
 
     async def _receive(self, call: "_Call", job: pb.Job, folder: Path) -> str:

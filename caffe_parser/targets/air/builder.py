@@ -1,6 +1,6 @@
 """What a mapper makes GE's ops with."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import zip_longest
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from caffe_parser.graph import INT, ComputeGraph, Edge, Ints, Node, OpDefinition, Shape, Tensor, TensorDesc
+from caffe_parser.graph import FLOAT, INT, ComputeGraph, Edge, Ints, Node, OpDefinition, Shape, Tensor, TensorDesc
 from caffe_parser.graph.formula import ARITHMETIC
 from caffe_parser.graph.shape import END, product, replaced, static
 from caffe_parser.graph.tensor import DType
@@ -81,6 +81,8 @@ class AirBuilder:
             return x
         if x.constant:
             return self.const(x.constant.astype(dtype))
+        if dtype == INT32 and x.producer.type == "Cast" and x.producer.operands[0].dtype == INT32 and x.dtype == FLOAT:
+            return x.producer.operands[0]  # an index that Caffe keeps as a float
         return self.op("Cast", x, out_type=dtype, dst_type=int(TypeCode[dtype.name.upper()]))
 
     # Sizes
@@ -135,7 +137,18 @@ class AirBuilder:
         """`x` with the axes from `axis` on as one."""
         if x.rank <= axis + 1:
             return self.with_rank(x, axis + 1)
-        return self.op("FlattenV2", x, out=(*x.shape[:axis], product(x.shape[axis:])), axis=axis, end_axis=x.rank - 1)
+        out = (*x.shape[:axis], product(x.shape[axis:]))
+        if x.rank > 4:  # more than Caffe's own op takes
+            return self.reshape_by(x, [-1], out, axis)
+        return self.op("FlattenV2", x, out=out, axis=axis, end_axis=x.rank - 1)
+
+    def in_four_axes(self, x: Edge, compute: Callable[[Edge], Edge]) -> Edge:
+        """What `compute` makes of `x` in the same shape, for an op that takes at most four axes and heeds only two."""
+        if x.rank <= 4:
+            return compute(x)
+        rest = known(x.shape[3:], "each size after the third")
+        y = compute(self.reshape_by(x, [0, 0, 0, -1], (*x.shape[:3], product(rest))))
+        return self.reshape_by(y, [0, 0, 0, *rest], x.shape)
 
     def permute(self, x: Edge, *order: int) -> Edge:
         out = tuple(x.shape[axis] for axis in order)

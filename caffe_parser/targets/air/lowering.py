@@ -4,17 +4,15 @@ from collections import deque
 from collections.abc import Sequence
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, Place
-from caffe_parser.graph import BOOL, ComputeGraph, Edge, Names, Node, Registry
+from caffe_parser.graph import BOOL, ComputeGraph, Edge, Node, Registry
 from caffe_parser.graph.compute_graph import needed
 from caffe_parser.graph.formula import arguments
-from caffe_parser.graph.shape import show, static
-from caffe_parser.targets.air.builder import INT32, AirBuilder
+from caffe_parser.graph.shape import static
+from caffe_parser.targets.air.builder import INT32, AirBuilder, held
 from caffe_parser.targets.air.mappers import MAPPERS
 from caffe_parser.targets.air.mapping import CAFFE_AXES, MOST_AXES, most_axes
 from caffe_parser.targets.air.names import fit, op_names
 from caffe_parser.targets.air.refusals import at_most, refusal
-
-_DETECTOR = "SSDDetectionOutput"
 
 
 def lower(graph: ComputeGraph) -> ComputeGraph:
@@ -54,12 +52,17 @@ def _mapped(g: AirBuilder, inputs: dict[str, Edge | None]) -> Sequence[Edge]:
         if node.type in MAPPERS:
             at_most(MOST_AXES, "a blob's number of axes", most_axes(node))
             at_most(CAFFE_AXES, "a blob's number of axes", most_axes(node))
+        if node.type == "NonZero":
+            raise refusal("only a run can tell the size of its result")
         raise refusal(f"no op of GE is known to compute `{node.type}` as Caffe does")
-    if any(x and x.producer.type == _DETECTOR for x in inputs.values()):
-        raise refusal("it reads detections, which GE lays out otherwise than Caffe")
+    # GE's counts are int32, and Caffe's blobs floats.
+    data = {
+        port: (x, ours) for port, x in inputs.items() if x and (ours := node.inputs[port]) and node.op.is_data(port)
+    }
+    inputs |= {port: g.cast(x, held(ours.dtype)) for port, (x, ours) in data.items()}
     # Few of the ops that move values take truth values.
     if moves_truths := node.op.kinds == "bif" and node.op.gives is None and node.output.dtype == BOOL:
-        inputs |= {port: g.cast(x, INT32) for port, x in inputs.items() if x and node.op.is_data(port)}
+        inputs |= {port: g.cast(x, INT32) for port, (x, _) in data.items()}
     operands, attrs = arguments(inputs, node.attrs, g.size, g.arithmetic)
     results = mapper(g, *operands, **attrs)
     return [g.cast(y, BOOL) if moves_truths else y for y in ([results] if isinstance(results, Edge) else results)]
@@ -73,16 +76,9 @@ def _adopt(air: ComputeGraph, nodes: Sequence[Node], name: str) -> None:
 
 
 def _add_outputs(air: ComputeGraph, outputs: dict[str, Edge]) -> None:
-    blobs, listed = Names(outputs), set[Edge]()
+    listed = set[Edge]()
     for blob, value in outputs.items():
         source = value.producer
-        if source.type == _DETECTOR:
-            count = blobs.claim(f"{blob}/count")
-            air.outputs[count] = source.outputs["out_boxnum"]
-            air.notes.append(
-                f"`{blob}` has GE's layout, {show(value.shape)}: for each image, rows of (image, label, score, xmin, "
-                f"ymin, xmax, ymax, unused) in no set order; column 0 of `{count}` (int32) counts the valid rows"
-            )
         # GE drops an output that is listed twice, and its older loaders forget which port an output is.
         if source.type in ("Data", "Const") or value in listed or value is not source.output:
             g = AirBuilder(source, air)

@@ -19,7 +19,8 @@ _DATA_TYPES = {
     np.dtype("int64"): ge.DT_INT64,
     np.dtype("bool"): ge.DT_BOOL,
 }
-_LAYOUT = "NCHW"  # as GE's own Caffe parser gives every tensor, whatever its rank
+_LAYOUT = "NCHW"  # as GE's own Caffe parser gives every tensor, of up to four axes
+_VOLUME_OPS = ("Conv3D", "Conv3DTranspose", "MaxPool3D", "AvgPool3D")
 _UNKNOWN_SIZE, _UNKNOWN_RANK = -1, -2
 _INT64 = range(-(2**63), 2**63)
 _List = ge.AttrDef.ListValue
@@ -79,8 +80,8 @@ def _op_def(node: Node, links: Mapping[Edge, str]) -> ge.OpDef:
         input=[links[value] if (value := node.inputs.get(port)) else "" for port in descs],
         attr={name: _attribute(value, name in float_lists) for name, value in attrs.items()},
         has_out_attr=True,
-        input_desc=map(_descriptor, descs.values()),
-        output_desc=(_descriptor(value.desc) for value in node.outputs.values()),
+        input_desc=(_descriptor(desc, node.type) for desc in descs.values()),
+        output_desc=(_descriptor(value.desc, node.type) for value in node.outputs.values()),
     )
 
 
@@ -93,13 +94,14 @@ def _port_names(side: str, ports: Iterable[str]) -> dict[str, Any]:
     return {f"_{side}_name_key": names, f"_{side}_name_value": range(len(names))} if names else {}
 
 
-def _descriptor(desc: TensorDesc | None) -> ge.TensorDescriptor:
+def _descriptor(desc: TensorDesc | None, op_type: str = "") -> ge.TensorDescriptor:
     if desc is None:
         return ge.TensorDescriptor(dtype=ge.DT_UNDEFINED, layout="FORMAT_RESERVED", device_type="NPU")
     dims = [_UNKNOWN_RANK] if desc.shape is None else [d if isinstance(d, int) else _UNKNOWN_SIZE for d in desc.shape]
     dtype = _DATA_TYPES.get(desc.dtype, ge.DT_UNDEFINED)
+    layout = _LAYOUT if len(dims) <= 4 else "NCDHW" if op_type in _VOLUME_OPS else "ND"
     origin = {
-        "origin_format": _LAYOUT,
+        "origin_format": layout,
         "origin_shape": dims,
         "origin_shape_initialized": True,
         "origin_data_type": ge.DataType.Name(dtype),
@@ -107,7 +109,7 @@ def _descriptor(desc: TensorDesc | None) -> ge.TensorDescriptor:
     return ge.TensorDescriptor(
         dtype=dtype,
         shape=ge.ShapeDef(dim=dims),
-        layout=_LAYOUT,
+        layout=layout,
         attr=_attributes(origin),
         has_out_attr=True,
         device_type="NPU",

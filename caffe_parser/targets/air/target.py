@@ -3,11 +3,13 @@
 from caffe_parser.diagnostics import Place
 from caffe_parser.graph import ComputeGraph, Node
 from caffe_parser.options import Options
+from caffe_parser.targets.air.ge_ops import with_ge_ops
 from caffe_parser.targets.air.lowering import lower
 from caffe_parser.targets.air.mappers import MAPPERS
 from caffe_parser.targets.air.names import op_names
 from caffe_parser.targets.air.writer import AirFile
 from caffe_parser.targets.formats import AIR
+from caffe_parser.targets.forms import in_forms
 from caffe_parser.targets.target import Target
 
 
@@ -18,7 +20,10 @@ class AirTarget(Target):
         return MAPPERS.find(node) is not None
 
     def lower(self, graph: ComputeGraph, options: Options) -> AirFile:
-        return AirFile(lower(graph), graph.options.record("load") | options.record("save"))
+        formed = in_forms(with_ge_ops(graph), "padded", for_chips=True)
+        air = lower(formed)
+        air.notes[:0] = formed.notes[len(graph.notes) :]
+        return AirFile(air, graph.options.record("load") | options.record("save"))
 
     def input_names(self, graph: ComputeGraph) -> dict[str, str]:
         names, _ = op_names(graph)

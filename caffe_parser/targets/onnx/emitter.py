@@ -17,7 +17,7 @@ from caffe_parser.targets.onnx.value import OnnxValue, Operand
 # Ops that came after opset 7. Those whose form changed have a method in the builder.
 _FIRST_OPSET = {
     "Expand": 8,
-    **dict.fromkeys(("ConstantOfShape", "NonZero", "Sign", "Where"), 9),
+    **dict.fromkeys(("ConstantOfShape", "NonZero", "Scatter", "Sign", "Where"), 9),
     **dict.fromkeys(("NonMaxSuppression", "Resize", "ReverseSequence", "RoiAlign"), 10),
     **dict.fromkeys(("CumSum", "GatherElements", "Range", "Round", "ScatterElements"), 11),
 }

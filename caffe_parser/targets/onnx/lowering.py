@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from caffe_parser.diagnostics import Diagnostic, LayerError
 from caffe_parser.graph import FLOAT, INT, ComputeGraph, Edge, Node, Trait
 from caffe_parser.graph.compute_graph import needed
@@ -22,8 +24,8 @@ def mapper_for(node: Node, mappers: Mappers, opset: int) -> Callable[..., Any] |
 class Lowering:
     """The ONNX `nodes` that lead from `inputs` to `outputs`, unless there are `problems` or ops that are `too_new`."""
 
-    def __init__(self, graph: ComputeGraph, mappers: Mappers, opset: int) -> None:
-        self._mappers, self._g = mappers, OnnxBuilder(opset, graph.budget.copy())
+    def __init__(self, graph: ComputeGraph, mappers: Mappers, opset: int, builder: type[OnnxBuilder]) -> None:
+        self._mappers, self._g = mappers, builder(opset, graph.budget.copy())
         self._values = {x: OnnxValue(self._g, FLOAT, name, x.shape) for name, x in graph.inputs.items()}
         self.problems: list[Diagnostic] = []
         self.too_new: list[Node] = []
@@ -74,9 +76,9 @@ class Lowering:
             self._values[edge] = result
 
     def _output(self, name: str, edge: Edge, named: set[OnnxValue]) -> OnnxValue:
-        """A float32 value that can bear the output's name, which those already `named` cannot."""
+        """A value that can bear the output's name, which those already `named` cannot."""
         self._g.begin(f"{name}/output", edge.producer.place)
-        result = self._g.cast(self._values[edge], FLOAT)
+        result = self._g.cast(self._values[edge], np.dtype("int32") if edge.producer.type == "AsInt32" else FLOAT)
         if result is not self.inputs.get(name) and (result.constant or result in named):
             result = self._g.node("Identity", result)
         named.add(result)

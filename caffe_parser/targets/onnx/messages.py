@@ -61,8 +61,11 @@ def graph_message(graph: ComputeGraph, lowered: Lowering) -> tuple[onnx.GraphPro
                 if names[x] not in lowered.outputs
             )
     _name_nodes(message.node, lowered.nodes, set(names.values()))
-    for infos, values in ((message.input, graph.inputs), (message.output, graph.outputs)):
-        infos.extend(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, x.shape) for name, x in values.items())
+    for name, x in graph.inputs.items():
+        message.input.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, x.shape))
+    for name, y in graph.outputs.items():
+        dtype = helper.np_dtype_to_tensor_dtype(lowered.outputs[name].dtype)
+        message.output.append(helper.make_tensor_value_info(name, dtype, y.shape))
     return message, initializers
 
 

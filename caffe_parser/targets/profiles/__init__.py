@@ -23,7 +23,7 @@ def target_for(output: Path, name: str) -> Target:
     if (suffix := output.suffix.lower()) not in FORMATS:
         help = f"end the name with {' or '.join(FORMATS)}; for an .om, use `compile`"
         raise file_error("cannot-write", "the output's suffix names no format", output, help)
-    target = target_named(name or FORMATS[suffix].name)
+    target = target_named(name or FORMATS[suffix].name).writing(suffix)
     if target.format.suffix != suffix:
         help = f"end the name with {target.format.suffix}, or choose another target"
         raise file_error("bad-option", f"the target `{name}` writes no {suffix} file", output, help)

@@ -24,5 +24,5 @@ def padded_point(g: OnnxBuilder, x: OnnxValue, *weights: OnnxValue, pads: Ints, 
 
 @workarounds.maps("BNLL")
 def softplus(g: OnnxBuilder, x: OnnxValue) -> OnnxValue:
-    """In Caffe's own form, since OpenCV's Softplus overflows on large values."""
+    """In Caffe's own form, since some runtimes' Softplus overflows on large values."""
     return g.node("Relu", x) + g.node("Softplus", g.node("Neg", g.node("Abs", x)))

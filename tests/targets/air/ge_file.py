@@ -27,6 +27,10 @@ _REDUCTIONS = "ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum"
 # Those that GE has for Caffe alone, and that take at most four axes.
 _CAFFES = """Bias BNInference Conv2D Crop Deconvolution Eltwise FlattenV2 FullyConnection LRN LSTM MVN Normalize Permute
     Pooling Power PRelu Reduction Scale ShuffleChannel SSDDetectionOutput Threshold Upsample"""
+_VOLUME = {"strides": [int], "pads": [int], "data_format": "NDHWC"}
+_VOLUME_CONVOLUTION = {**_VOLUME, **_CONVOLUTION, "dilations": [1, 1, 1, 1, 1]}
+_YOLO = {"biases": [float], "coords": 4, "relative": True, "pre_nms_topn": 512, "post_nms_topn": 512}
+_YOLO |= {"obj_threshold": 0.5, "score_threshold": 0.5, "iou_threshold": 0.45}
 SIGNATURES = {
     **dict.fromkeys(_UNARY.split(), ("x", "y", {})),
     **dict.fromkeys(_BINARY.split(), ("x1 x2", "y", {})),
@@ -116,6 +120,54 @@ SIGNATURES = {
     "Shape": ("x", "y", {"dtype": 3}),
     "StridedSlice": ("x begin end strides", "y", {}),
     "Transpose": ("x perm", "y", {}),
+    "TopKV2": ("x k", "values indices", {"sorted": True, "dim": -1, "largest": True}),
+    "ScatterElements": ("data indices updates", "y", {"axis": 0}),
+    "ReverseSequence": ("x seq_lengths", "y", {"seq_dim": int, "batch_dim": 0}),
+    "Conv3D": ("x filter bias? offset_w?", "y", _VOLUME_CONVOLUTION),
+    "Conv3DTranspose": ("input_size x filter bias? offset_w?", "y", _VOLUME_CONVOLUTION),
+    "MaxPool3D": ("x", "y", {"ksize": [int], "padding": str, **_VOLUME}),
+    "AvgPool3D": ("x", "y", {"ksize": [int], "count_include_pad": True, **_VOLUME}),
+    "NonMaxSuppressionV6": (
+        "boxes scores max_output_size? iou_threshold? score_threshold?",
+        "selected_indices",
+        {"center_point_box": 0, "max_boxes_size": 0},
+    ),
+    "Proposal": (
+        "cls_prob bbox_delta im_info",
+        "rois actual_rois_num",
+        {"feat_stride": 16.0, "base_size": 16.0, "min_size": 16.0, "ratio": [0.5, 1.0, 2.0], "scale": [8.0, 16.0, 32.0]}
+        | {"pre_nms_topn": 3000, "post_nms_topn": 304, "iou_threshold": 0.7, "output_actual_rois_num": False},
+    ),
+    "ROIPooling": (
+        "x rois roi_actual_num?",
+        "y",
+        {"pooled_h": int, "pooled_w": int, "spatial_scale_h": float, "spatial_scale_w": float},
+    ),
+    "ROIAlign": (
+        "features rois rois_n?",
+        "y",
+        {"spatial_scale": float, "pooled_height": int, "pooled_width": int, "sample_num": 2, "roi_end_mode": 1},
+    ),
+    "FSRDetectionOutput": (
+        "rois bbox_delta score im_info actual_rois_num?",
+        "actual_bbox_num box",
+        {"batch_rois": 1, "num_classes": int, "score_threshold": float, "iou_threshold": float},
+    ),
+    "Yolo": (
+        "x",
+        "coord_data obj_prob classes_prob",
+        {"boxes": 3, "coords": 4, "classes": 80, "yolo_version": "V3", "softmax": False, "background": False},
+    ),
+    "YoloV2DetectionOutput": (
+        "coord_data obj_prob classes_prob img_info",
+        "box_out box_out_num",
+        {"boxes": 5, "classes": 20, **_YOLO},
+    ),
+    "YoloV3DetectionOutputV2": (
+        "x*",
+        "box_out box_out_num",
+        {"boxes": 3, "classes": 80, "N": 10, "resize_origin_img_to_net": False, "out_box_dim": 3, **_YOLO},
+    ),
 }
 
 
@@ -169,13 +221,15 @@ def _checked(op, descs, folder):
 
     for port, link, desc in zip(op.attr["_input_name_key"].list.s, op.input, op.input_desc, strict=True):
         if link or op.type == "Data":
-            assert desc == descs[link or f"{op.name}:0"]
+            given = descs[link or f"{op.name}:0"]
+            assert (desc.dtype, desc.shape) == (given.dtype, given.shape)
+            _check_desc(desc, op.type)
         else:
             assert port.decode() in optional
             assert (desc.dtype, desc.layout) == (ge.DT_UNDEFINED, "FORMAT_RESERVED")
     for desc in op.output_desc:
         assert len(desc.shape.dim) <= (4 if op.type in _CAFFES.split() else 8)
-        _check_desc(desc)
+        _check_desc(desc, op.type)
 
     if op.type == "Const":
         tensor = attrs["value"]
@@ -188,7 +242,9 @@ def _checked(op, descs, folder):
         attrs["value"] = np.frombuffer(data, DTYPES[tensor.desc.dtype]).reshape(tensor.desc.shape.dim)
     assert attrs.keys() <= declared.keys(), op.name
     for name, default in declared.items():
-        assert name in attrs or not (isinstance(default, type) or default == [int]), f"{op.name} needs {name}"
+        assert name in attrs or not (isinstance(default, type) or default in ([int], [float])), (
+            f"{op.name} needs {name}"
+        )
         assert _has_type(attrs.setdefault(name, default), default), f"{name} of {op.name}"
     return Op(op.name, op.type, list(op.input), attrs, list(op.output_desc))
 
@@ -199,11 +255,12 @@ def _has_type(value, default):
     return type(value) is (default if isinstance(default, type) else type(default))
 
 
-def _check_desc(desc):
+def _check_desc(desc, op_type):
+    layout = "NCHW" if len(desc.shape.dim) <= 4 else "NCDHW" if "3D" in op_type else "ND"
     assert all(size > 0 or size == -1 for size in desc.shape.dim)
-    assert (desc.layout, desc.device_type) == ("NCHW", "NPU")
+    assert (desc.layout, desc.device_type) == (layout, "NPU")
     assert {name: plain(attr) for name, attr in desc.attr.items()} == {
-        "origin_format": "NCHW",
+        "origin_format": layout,
         "origin_shape": list(desc.shape.dim),
         "origin_shape_initialized": True,
         "origin_data_type": ge.DataType.Name(desc.dtype),

@@ -10,6 +10,8 @@ from itertools import product
 
 import numpy as np
 
+from tests.padded import as_caffes
+from tests.targets.air import ge_detectors
 from tests.targets.air.ge_file import DTYPES
 
 
@@ -17,11 +19,17 @@ def evaluate(model, inputs):
     """The outputs in their order, from the inputs in theirs. Each result must be what its desc says."""
     values = dict(zip(model.inputs, inputs, strict=True))
     readers = Counter([*model.outputs, *(link for op in model.ops for link in op.inputs)])
+    maps = {}  # the size of each Yolo op's input, by its first output
     for op in model.ops:
         operands = [values[link] for link in op.inputs if link]
         assert not any(op.inputs[len(operands) :]), "an old GE cannot load a linked input after an open one"
+        attrs = op.attrs
+        if op.type == "Yolo":
+            maps[f"{op.name}:0"] = operands[0].shape[2:]
+        elif op.type.startswith("Yolo"):
+            attrs = attrs | {"maps": [maps[link] for link in op.inputs[: len(operands) // 3]]}
         with np.errstate(all="ignore"):
-            results = values[f"{op.name}:0"] if op.type == "Data" else MEANINGS[op.type](*operands, **op.attrs)
+            results = values[f"{op.name}:0"] if op.type == "Data" else MEANINGS[op.type](*operands, **attrs)
         results = results if isinstance(results, list) else [results]
         for index, (result, desc) in enumerate(zip(results, op.outputs, strict=True)):
             dims, shape = list(desc.shape.dim), np.shape(result)
@@ -38,24 +46,13 @@ def evaluate(model, inputs):
     return [values[link] for link in model.outputs]
 
 
-def as_caffes(outputs):
-    """Outputs by name, with each pair of detections and counts as Caffe's one blob of rows."""
-    outputs = dict(outputs)
-    for name in [name for name in outputs if f"{name}/count" in outputs]:
-        counts = outputs.pop(f"{name}/count")[:, 0]
-        rows = [row[:7] for image, count in zip(outputs[name], counts, strict=True) for row in image[:count]]
-        rows.sort(key=lambda row: (row[0], row[1], -row[2]))
-        outputs[name] = np.float32(rows or [[image, *[-1] * 6] for image in range(len(counts))])[None, None]
-    return outputs
-
-
 def _from_axis(operand, x, axis):
     return operand.reshape((1,) * axis + operand.shape + (1,) * (x.ndim - axis - operand.ndim))
 
 
 def _check_window(x, filter, strides, pads, dilations, data_format):
-    assert x.ndim == filter.ndim == len(pads) == len(dilations) == 4
-    assert (data_format, dilations[:2]) == ("NCHW", [1, 1])
+    assert x.ndim == filter.ndim == len(dilations) == len(data_format) == len(pads) // 2 + 2
+    assert data_format in ("NCHW", "NCDHW") and dilations[:2] == [1, 1]
     assert max(strides) <= 63
     assert max(*filter.shape[2:], *pads, *dilations) <= 255
 
@@ -67,11 +64,11 @@ def _taps(kernel, counts, strides, dilations):
         yield (..., *tap), (..., *(slice(k * d, k * d + (n - 1) * s + 1, s) for k, n, s, d in axes))
 
 
-def conv2d(x, filter, bias=None, *, strides, pads, dilations, groups, data_format, offset_x):
+def convolution(x, filter, bias=None, *, strides, pads, dilations, groups, data_format, offset_x):
     _check_window(x, filter, strides, pads, dilations, data_format)
-    assert (len(strides), strides[:2]) == (4, [1, 1])
-    x = np.pad(x, [(0, 0), (0, 0), pads[:2], pads[2:]])
-    counts = [(x.shape[a] - dilations[a] * (filter.shape[a] - 1) - 1) // strides[a] + 1 for a in (2, 3)]
+    assert (len(strides), strides[:2]) == (x.ndim, [1, 1])
+    x = np.pad(x, np.reshape([0, 0, 0, 0, *pads], (-1, 2)))
+    counts = [(x.shape[a] - dilations[a] * (filter.shape[a] - 1) - 1) // strides[a] + 1 for a in range(2, x.ndim)]
     grouped = filter.reshape(groups, -1, *filter.shape[1:])
     y = sum(
         np.ascontiguousarray(grouped[tap]) @ np.ascontiguousarray(x[met]).reshape(len(x), groups, filter.shape[1], -1)
@@ -82,15 +79,39 @@ def conv2d(x, filter, bias=None, *, strides, pads, dilations, groups, data_forma
 
 def deconvolution(x, filter, bias=None, *, strides, pads, dilations, groups, data_format, offset_x):
     _check_window(x, filter, strides, pads, dilations, data_format)
-    assert len(strides) == 2
-    height, width = ((x.shape[a] - 1) * strides[a - 2] + dilations[a] * (filter.shape[a] - 1) + 1 for a in (2, 3))
-    y = np.zeros((len(x), groups * filter.shape[1], height, width), np.float32)
+    assert len(strides) == x.ndim - 2
+    sizes = [(x.shape[a] - 1) * strides[a - 2] + dilations[a] * (filter.shape[a] - 1) + 1 for a in range(2, x.ndim)]
+    y = np.zeros((len(x), groups * filter.shape[1], *sizes), np.float32)
     grouped = filter.reshape(groups, -1, *filter.shape[1:]).swapaxes(1, 2)
     for tap, met in _taps(filter.shape[2:], x.shape[2:], strides, dilations[2:]):
         part = np.ascontiguousarray(grouped[tap]) @ x.reshape(len(x), groups, grouped.shape[2], -1)
         y[met] += part.reshape(len(x), -1, *x.shape[2:])
-    y = y[..., pads[0] : height - pads[1], pads[2] : width - pads[3]]
+    y = y[(..., *map(slice, pads[::2], np.subtract(sizes, pads[1::2])))]
     return y if bias is None else y + _from_axis(bias, y, 1)
+
+
+def conv3d_transpose(input_size, *operands, strides, **attrs):
+    assert strides[:2] == [1, 1]
+    y = deconvolution(*operands, strides=strides[2:], **attrs)
+    assert y.shape == tuple(input_size)
+    return y
+
+
+def _pool3d(function, outside, x, ksize, strides, pads, data_format):
+    assert (data_format, x.ndim, ksize[:2], strides[:2]) == ("NCDHW", 5, [1, 1], [1, 1])
+    x = np.pad(x, np.reshape([0, 0, 0, 0, *pads], (-1, 2)), constant_values=outside)
+    counts = [(x.shape[a] - ksize[a]) // strides[a] + 1 for a in (2, 3, 4)]
+    return function([x[met] for _, met in _taps(ksize[2:], counts, strides[2:], (1, 1, 1))], 0)
+
+
+def max_pool3d(x, *, padding, **attrs):
+    assert padding == "CALCULATED"
+    return _pool3d(np.max, -np.inf, x, **attrs)
+
+
+def avg_pool3d(x, *, count_include_pad, **attrs):
+    assert count_include_pad
+    return _pool3d(np.mean, 0, x, **attrs)
 
 
 def fully_connection(x, w, b=0, *, num_output, transpose, axis):
@@ -224,42 +245,6 @@ def lstm(x, cont, *rest, num_output, expose_hidden):
     return [np.concatenate(steps), h, c]
 
 
-def _survivors(boxes, threshold):
-    areas, kept = np.prod(boxes[:, 2:] - boxes[:, :2], 1), []
-    for index, box in enumerate(boxes):
-        shared = np.prod((np.minimum(box[2:], boxes[kept, 2:]) - np.maximum(box[:2], boxes[kept, :2])).clip(0), 1)
-        if not (shared / (areas[index] + areas[kept] - shared) > threshold).any():
-            kept.append(index)
-    return kept
-
-
-def ssd_detection_output(bbox_delta, score, anchors, *, num_classes, top_k, keep_top_k, **attrs):
-    fixed = {"share_location": True, "background_label_id": 0, "eta": 1, "code_type": 2}
-    assert fixed.items() <= attrs.items()
-    assert (bbox_delta.ndim, score.ndim, len(anchors), anchors.shape[2]) == (2, 2, 1, bbox_delta.shape[1])
-    assert 0 < top_k <= 6000
-    assert 0 < keep_top_k <= 1024
-    assert 0 <= attrs["confidence_threshold"] <= 1
-    priors = anchors[0, 0].reshape(-1, 4)
-    variances = 1 if attrs["variance_encoded_in_target"] else anchors[0, 1].reshape(-1, 4)
-    sizes, centres = priors[:, 2:] - priors[:, :2], (priors[:, 2:] + priors[:, :2]) / 2
-    counts = np.zeros((len(score), 8), np.int32)
-    y = np.zeros((len(score), (keep_top_k + 127) // 128 * 128, 8), np.float32)
-    for image in range(len(score)):
-        deltas, rows = bbox_delta[image].reshape(-1, 4) * variances, []
-        middles, halves = centres + deltas[:, :2] * sizes, np.exp(deltas[:, 2:]) * sizes / 2
-        boxes = np.hstack([middles - halves, middles + halves])
-        for label in range(1, num_classes):
-            scores = score[image, label::num_classes]
-            best = np.argsort(-scores, kind="stable")[:top_k]
-            best = best[scores[best] > attrs["confidence_threshold"]]
-            kept = best[_survivors(boxes[best], attrs["iou_threshold"])]
-            rows += [(image, label, scores[prior], *boxes[prior], 0) for prior in kept]
-        rows = sorted(rows, key=lambda row: -row[2])[:keep_top_k]
-        counts[image, 0], y[image, : len(rows)] = len(rows), np.reshape(rows, (-1, 8))
-    return [counts, y]
-
-
 def resize_bilinear(x, size, *, align_corners, half_pixel_centers):
     assert (x.ndim, size.dtype, half_pixel_centers) == (4, np.int32, False)
     for axis, count in zip((2, 3), size, strict=True):
@@ -289,6 +274,28 @@ def pad(x, paddings, constant_values=0, *, mode, paddings_contiguous):
     return np.pad(x, widths, constant_values=constant_values) if mode == "constant" else np.pad(x, widths, mode)
 
 
+def top_k(x, k, *, sorted, dim, largest):
+    assert (k.shape, k.dtype, sorted, dim, largest) == ((), np.int32, True, -1, True) and k <= x.shape[-1]
+    indices = np.argsort(-x, kind="stable")[..., :k]
+    return [np.take_along_axis(x, indices, -1), indices]
+
+
+def scatter_elements(data, indices, updates, *, axis):
+    assert data.dtype == updates.dtype and indices.shape == updates.shape and indices.min() >= 0
+    np.put_along_axis(y := data.copy(), indices, updates, axis)
+    return y
+
+
+def gather(x, indices, axis):
+    assert indices.dtype == np.int32 and indices.min() >= 0
+    return x.take(indices, int(axis))
+
+
+def reverse_sequence(x, seq_lengths, *, seq_dim, batch_dim):
+    assert (seq_dim, batch_dim) == (0, 1)
+    return np.stack([np.concatenate([x[:n, item][::-1], x[n:, item]]) for item, n in enumerate(seq_lengths)], 1)
+
+
 def _alike(function, kinds="if"):
     """An op of operands that have one dtype, of these kinds."""
 
@@ -309,6 +316,7 @@ def _natural_log(base):
 
 
 MEANINGS = {
+    **ge_detectors.MEANINGS,
     "Abs": np.abs,
     "ArgMaxV2": lambda x, dimension, dtype: x.argmax(int(dimension)).astype({3: np.int32}[dtype]),
     "Bias": lambda x, bias, axis, num_axes, bias_from_blob: x + _operand(bias, x, axis, num_axes),
@@ -318,7 +326,7 @@ MEANINGS = {
     "ClipByValue": np.clip,
     "ConcatD": concat,
     "Const": lambda value: value,
-    "Conv2D": conv2d,
+    "Conv2D": convolution,
     "Crop": crop,
     "Deconvolution": deconvolution,
     "Eltwise": eltwise,
@@ -326,7 +334,7 @@ MEANINGS = {
     "Exp": lambda x, base, scale, shift: np.exp((x * scale + shift) * _natural_log(base)),
     "FlattenV2": lambda x, axis, end_axis: x.reshape(*x.shape[:axis], -1, *x.shape[end_axis % x.ndim + 1 :]),
     "FullyConnection": fully_connection,
-    "GatherV2": lambda x, indices, axis: x.take(indices, int(axis)),
+    "GatherV2": gather,
     "Identity": lambda x: x,
     "LeakyRelu": lambda x, negative_slope: np.where(x > 0, x, negative_slope * x),
     "Log": lambda x, base, scale, shift: np.log(x * scale + shift) / _natural_log(base),
@@ -350,16 +358,18 @@ MEANINGS = {
     "SoftmaxV2": softmax,
     "SplitVD": split,
     "Squeeze": lambda x, axis: x.squeeze(tuple(axis)),
-    "SSDDetectionOutput": ssd_detection_output,
     "Tanh": np.tanh,
     "Threshold": lambda x, threshold: np.asarray(x > threshold, np.float32),
     "TileWithAxis": lambda x, axis, tiles: np.concatenate([x] * tiles, axis),
     "Upsample": lambda x, scale, stride_h, stride_w: scale * x.repeat(stride_h, 2).repeat(stride_w, 3),
     # The general ops.
     "Add": _alike(np.add),
+    "AvgPool3D": avg_pool3d,
     "BatchMatMul": lambda x1, x2, adj_x1, adj_x2: x1 @ x2,
     "BroadcastTo": np.broadcast_to,
     "Ceil": _alike(np.ceil, "f"),
+    "Conv3D": convolution,
+    "Conv3DTranspose": conv3d_transpose,
     "Cos": _alike(np.cos, "f"),
     "Cumsum": lambda x, axis, exclusive, reverse: x.cumsum(int(axis)),
     "Equal": _alike(np.equal),
@@ -371,6 +381,7 @@ MEANINGS = {
     "LogicalNot": _alike(np.logical_not, "b"),
     "LogicalOr": _alike(np.logical_or, "b"),
     "Maximum": _alike(np.maximum),
+    "MaxPool3D": max_pool3d,
     "Minimum": _alike(np.minimum),
     "Mul": _alike(np.multiply),
     "Neg": _alike(np.negative),
@@ -383,7 +394,9 @@ MEANINGS = {
     "ReduceMin": _reducing(np.min),
     "ReduceProd": _reducing(np.prod),
     "ReduceSum": _reducing(np.sum),
+    "ReverseSequence": reverse_sequence,
     "Rint": _alike(np.rint, "f"),
+    "ScatterElements": scatter_elements,
     "SelectV2": lambda condition, *values: _alike(lambda *both: np.where(condition, *both))(*values),
     "Shape": lambda x, dtype: np.array(x.shape, {3: np.int32}[dtype]),
     "Sign": _alike(np.sign),
@@ -391,6 +404,7 @@ MEANINGS = {
     "Sqrt": _alike(np.sqrt, "f"),
     "StridedSlice": strided_slice,
     "Sub": _alike(np.subtract),
+    "TopKV2": top_k,
     "Transpose": np.transpose,
 }
 
@@ -398,4 +412,4 @@ MEANINGS = {
 def run_air(model, summary, inputs):
     """Caffe's outputs by blob name. The summary gives the order of the inputs and outputs."""
     outputs = evaluate(model, [inputs[name] for name in summary.inputs])
-    return as_caffes(zip(summary.outputs, outputs, strict=True))
+    return as_caffes(zip(summary.outputs, outputs, strict=True), inputs)

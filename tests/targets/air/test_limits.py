@@ -22,6 +22,7 @@ LOWERED = {
     "dense-on-axis-3": ((1, 2, 3, 5), "InnerProduct", "inner_product_param { num_output: 4 axis: 3 FILLER }"),
     "dense-dynamic-batch": (("N", 3), "InnerProduct", "inner_product_param { num_output: 4 FILLER }"),
     "last-index": ((2, 2049), "ArgMax", "argmax_param { out_max_val: true }"),
+    "index-past-float16": ((9, 9000), "ArgMax", "argmax_param { axis: 1 top_k: 2 }"),
     "largest-value": (("N", 3, "H", "W"), "ArgMax", "argmax_param { axis: 1 out_max_val: true }"),
     "place-of-largest": (("N", 3, "H", "W"), "ArgMax", "argmax_param { axis: 1 }"),
     "reorg-dynamic-batch": (("N", 8, 4, 6), "Reorg", "reorg_param { stride: 2 }"),
@@ -35,7 +36,6 @@ REFUSED = {
     ),
     "the kernel is 256": ((1, 1, 300, 300), "Pooling", "pooling_param { kernel_size: 256 }"),
     "local_size is 99": ((1, 2, 2, 2), "LRN", "lrn_param { local_size: 99 }"),
-    "the largest index is 2049": ((1, 2050), "ArgMax", ""),
     "the map's size is static": ((1, 1, "H", "W"), "Pooling", "pooling_param { kernel_size: 1 stride: 2 }"),
 }
 

@@ -61,35 +61,17 @@ def test_each_output_is_the_first_port_of_an_op_of_its_own(tmp_path):
     np.testing.assert_equal(run_air(model, summary, {"x": x}), {"b": x[:, 1:], "c": x[:, :1], "d": x[:, :1], "x": x})
 
 
-def test_summary_states_the_layout_of_detections(tmp_path):
-    case = BY_NAME["detection-batch"]
-    (blob,) = case.row["runs"][0]["outputs"]
-    _, summary = saved(caffe_parser.load(*case.write(tmp_path)), tmp_path)
-    assert list(summary.outputs.items()) == [(f"{blob}/count", (3, 8)), (blob, (3, 128, 8))]
-    assert "(image, label, score, xmin, ymin, xmax, ymax, unused)" in "".join(summary.notes)
-
-
-def test_a_reader_of_detections_is_refused(tmp_path):
-    case = BY_NAME["detection-usual"]
-    (blob,) = case.row["runs"][0]["outputs"]
-    net, weights = case.write(tmp_path)
-    net.write_text(case.row["net"] + f'\nlayer {{ name: "after" type: "AbsVal" bottom: "{blob}" top: "after" }}')
-    with pytest.raises(caffe_parser.ConversionError, match="it reads detections") as raised:
-        caffe_parser.convert(net, weights, tmp_path / "net.air")
-    assert [problem.place.layer for problem in raised.value.diagnostics] == ["after"]
-
-
 def test_every_refused_layer_is_reported_once_in_one_run(tmp_path):
     net = """
-        layer { name: "rank" type: "ArgMax" bottom: "x" top: "a" argmax_param { top_k: 2 axis: 3 } }
+        layer { name: "norm" type: "LRN" bottom: "x" top: "a" lrn_param { local_size: 99 } }
         layer { name: "fine" type: "ReLU" bottom: "a" top: "b" }
-        layer { name: "mask" type: "Pooling" bottom: "b" top: "c" top: "d" pooling_param { kernel_size: 2 } }
+        layer { name: "wide" type: "LRN" bottom: "b" top: "c" lrn_param { local_size: 101 } }
     """
     with pytest.raises(caffe_parser.ConversionError) as raised:
         saved(load(tmp_path, INPUT + net), tmp_path)
     assert [(problem.place.layer, problem.place.line) for problem in raised.value.diagnostics] == [
-        ("rank", 3),
-        ("mask", 5),
+        ("norm", 3),
+        ("wide", 5),
     ]
 
 

@@ -2,10 +2,18 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import Diagnostic
+
+
+class Built(NamedTuple):
+    """A file that a compiler built, what a user should know of it, and what the compiler added to its name."""
+
+    path: Path
+    notes: list[str]
+    tag: str = ""
 
 
 class Compiler(Protocol):
@@ -20,5 +28,5 @@ class Compiler(Protocol):
     def problems(self, log: Sequence[str]) -> list[Diagnostic]:
         """What the end of its log says of a failure."""
 
-    def result(self, job: pb.Job, folder: Path) -> tuple[Path, list[str]]:
-        """After a success: the file that it built, and what a user should know of it."""
+    def results(self, job: pb.Job, folder: Path) -> list[Built]:
+        """After a success: the model, and then any other file that the job asked for."""

@@ -19,6 +19,7 @@ _NOISE = re.compile(
     r"|TraceBack \(most recent call last\):"
 )
 _START = re.compile(r"(?:(?:\w*\()?(E[0-9A-Z]\d{4})\b\)?:? *)+(.*)")
+_HEADING = re.compile(r"(Inner|Internal)[ _]Error[!.]?")
 _NO_PARSER = "try another --opset or --format air, or cut the layer off with --outputs"
 _NO_KERNEL = "try another --precision-mode or --format, or cut the layer off with --outputs"
 # What a user of this client can do. For other codes, atc's own solution stands.
@@ -35,13 +36,15 @@ def read_problems(log: Sequence[str]) -> list[Diagnostic]:
     for line in log:
         text = _NOISE.sub("", line).strip()
         if start := _START.match(text):
-            if problems and (problems[-1].code, problems[-1].message) == (start[1], "Inner Error!"):
+            if problems and _HEADING.fullmatch(problems[-1].message):
                 problems.pop()  # only a heading for this line
             help = _REMEDIES.get(start[1], "look the code up in CANN's list of error codes")
             problems.append(Diagnostic(start[1], start[2], help=help))
         elif problems and text and line[0].isspace():
             last = problems[-1]
-            if text.startswith("Solution:") and last.code not in _REMEDIES:
+            if _HEADING.fullmatch(last.message):
+                problems[-1] = replace(last, message=text)
+            elif text.startswith("Solution:") and last.code not in _REMEDIES:
                 problems[-1] = replace(last, help=text.removeprefix("Solution:").strip())
             elif len(last.notes) < _NOTES:
                 problems[-1] = replace(last, notes=(*last.notes, text))

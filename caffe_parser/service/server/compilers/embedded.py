@@ -8,7 +8,7 @@ from pathlib import Path
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import Diagnostic, failure
 from caffe_parser.options import OPSETS
-from caffe_parser.service.server.compilers import Compiler
+from caffe_parser.service.server.compilers import Built, Compiler
 from caffe_parser.service.server.settings import Settings
 
 _RESULT = "result.ort"
@@ -42,8 +42,8 @@ class Embedded(Compiler):
         errors = [line.removeprefix("error: ") for line in log if line.startswith("error: ")]
         return [Diagnostic("compile-failed", error, help=help) for error in errors[-1:]]
 
-    def result(self, job: pb.Job, folder: Path) -> tuple[Path, list[str]]:
+    def results(self, job: pb.Job, folder: Path) -> list[Built]:
         if (folder / _RESULT).stat().st_size > _RESULT_BYTES:  # folding constants can make a model grow
             raise failure("compile-failed", "the result is over an .ort's 2 GB", "use `convert` for this model")
         note = "this is a model for ONNX Runtime on a CPU; it does not run on an Ascend chip"
-        return folder / _RESULT, [note]
+        return [Built(folder / _RESULT, [note])]

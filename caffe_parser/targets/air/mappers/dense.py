@@ -2,10 +2,10 @@
 
 from caffe_parser.graph import Edge
 from caffe_parser.graph.shape import product
-from caffe_parser.targets.air.mapping import AirBuilder, maps
+from caffe_parser.targets.air.mapping import AirBuilder, maps_any_rank
 
 
-@maps("FullyConnection")
+@maps_any_rank("FullyConnection")
 def fully_connection(
     g: AirBuilder, x: Edge, w: Edge, b: Edge | None, *, num_output: int, transpose: bool = False, axis: int = 1
 ) -> Edge:
@@ -14,7 +14,7 @@ def fully_connection(
     if axis not in (1, 2):
         rows = g.reshape(x, (product(x.shape[:axis]), w.shape[0 if transpose else 1]))
         return g.reshape(fully_connection(g, rows, w, b, num_output=num_output, transpose=transpose), shape)
-    batch = x.shape[0]
+    batch, x = x.shape[0], g.flatten(x, axis) if x.rank > 4 else x
     out = (1, num_output, 1, 1) if (axis, batch) == (1, 1) else shape
     y = g.op("FullyConnection", x, w, b, out=out, num_output=num_output, transpose=transpose, axis=axis)
     may_be_one = batch == 1 or not isinstance(batch, int)

@@ -6,20 +6,23 @@ from caffe_parser.graph import Edge, Tensor
 from caffe_parser.ops.arithmetic import Combine
 from caffe_parser.ops.pooling import Pool
 from caffe_parser.targets.air.mappers.pooling import pool
-from caffe_parser.targets.air.mapping import AirBuilder, at_most, known, maps
+from caffe_parser.targets.air.mapping import AirBuilder, at_most, known, maps, maps_any_rank
 
 _DEPTH_RADIUS = 48
 
 
-@maps("BNInference")
+@maps_any_rank("BNInference")
 def bn_inference(
     g: AirBuilder, x: Edge, mean: Edge, variance: Edge, momentum: Edge, *affine: Edge | None, epsilon: float
 ) -> Edge:
     if momentum.constant and not momentum.constant.numpy().any():  # Caffe zeroes both; GE does not say
         zeros = Tensor.full(known(mean.shape, "the number of channels"), 0)
         mean, variance, momentum = g.const(zeros), g.const(zeros), g.const([1])
-    inputs = (g.with_rank(x, 4), mean, variance, momentum, *affine)
-    return g.with_rank(g.op("BNInference", *inputs, epsilon=epsilon, use_global_stats=True, mode=1), x.rank)
+
+    def normalized(x: Edge) -> Edge:
+        return g.op("BNInference", x, mean, variance, momentum, *affine, epsilon=epsilon, use_global_stats=True, mode=1)
+
+    return g.with_rank(g.in_four_axes(g.with_rank(x, max(x.rank, 4)), normalized), x.rank)
 
 
 @maps("LRN")

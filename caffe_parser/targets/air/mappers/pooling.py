@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from caffe_parser.graph import Dim, Edge, Ints, Shape
-from caffe_parser.ops.pooling import Rounding
-from caffe_parser.targets.air.mapping import AirBuilder, at_most, known, maps, refusal
+from caffe_parser.ops.pooling import Pool, Rounding
+from caffe_parser.targets.air.mapping import MAPPERS, AirBuilder, at_most, known, maps, refusal
 
 _AREA, _STRIDE = 255, 63
 
@@ -62,3 +62,20 @@ def _fitted(slide: _Slide, size: Dim) -> _Slide:
 
 def _pool_whole_map(g: AirBuilder, x: Edge, mode: int) -> Edge:
     return g.op("Pooling", x, out=(*x.shape[:2], 1, 1), mode=mode, global_pooling=True)
+
+
+@MAPPERS.maps("PoolingND", when=lambda node: node.output.rank <= 5)
+def volume_pooling(g: AirBuilder, x: Edge, *, mode: int, window: Ints, stride: Ints, begins: Ints, ends: Ints) -> Edge:
+    """One of fewer axes gains axes of size 1."""
+    at_most(_STRIDE, "the stride", *stride)
+    at_most(_AREA, "the kernel", *window)
+    attrs: dict[str, Any] = {
+        "ksize": (1, 1, *window, 1, 1)[:5],
+        "strides": (1, 1, *stride, 1, 1)[:5],
+        "pads": (*(width for pair in zip(begins, ends, strict=True) for width in pair), 0, 0, 0, 0)[:6],
+        "data_format": "NCDHW",
+    }
+    volume, out = g.with_rank(x, 5), (*g.shape, 1, 1)[:5]
+    if mode == Pool.MAX:
+        return g.with_rank(g.op("MaxPool3D", volume, out=out, padding="CALCULATED", **attrs), x.rank)
+    return g.with_rank(g.op("AvgPool3D", volume, out=out, count_include_pad=True, **attrs), x.rank)

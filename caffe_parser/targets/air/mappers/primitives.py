@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from caffe_parser.graph import Edge, Ints, Tensor, Trait
+from caffe_parser.graph import Edge, Ints, Tensor
 from caffe_parser.graph.shape import END
-from caffe_parser.targets.air.mappers.indices import index_range
 from caffe_parser.targets.air.mapping import MAPPERS, AirBuilder, Size, TypeCode, at_most, held, maps_any_rank
 
 
@@ -22,19 +21,7 @@ def cast(g: AirBuilder, x: Edge, *, dtype: str) -> Edge:
     if dtype == "bool":  # which a Cast of GE's may not give for a small float
         is_zero = g.result("Equal", x, g.const(0, x.dtype))
         return g.op("LogicalNot", is_zero)
-    if dtype == "float32":
-        _check_indices(g.source.operands[0])
     return g.cast(x, held(np.dtype(dtype)))
-
-
-def _check_indices(x: Edge) -> None:
-    """Refuse an argmax that is known to give indices which a Cast may round."""
-    while x.producer.has(Trait.COPIES):
-        x = x.producer.operands[0]
-    if x.producer.type == "ArgMaxV2" and isinstance(
-        size := x.producer.operands[0].shape[x.producer.attrs["axis"]], int
-    ):
-        index_range(size)
 
 
 @maps_any_rank("ReduceMax", "ReduceMean", "ReduceMin", "ReduceProd", "ReduceSum")

@@ -1,10 +1,13 @@
 """Recurrent ops. RNN is left to be unrolled, since GE finds its inputs now by name and now by position."""
 
-from caffe_parser.graph import Edge, Tensor, TensorDesc
-from caffe_parser.targets.air.mapping import AirBuilder, known, maps
+import numpy as np
+
+from caffe_parser.graph import BOOL, Edge, Tensor, TensorDesc
+from caffe_parser.targets.air.mappers.indices import whole
+from caffe_parser.targets.air.mapping import INT32, AirBuilder, known, maps_any_rank
 
 
-@maps("LSTM")
+@maps_any_rank("LSTM")
 def lstm(
     g: AirBuilder,
     x: Edge,
@@ -37,3 +40,14 @@ def lstm(
         expose_hidden=expose_hidden,
     )
     return outputs[: len(g.shapes)]
+
+
+@maps_any_rank("ReverseTime")
+def reverse_time(g: AirBuilder, x: Edge, lengths: Edge, *, copy_remaining: bool) -> Edge:
+    (steps,) = known(x.shape[:1], "the number of steps")
+    counts = g.reshape(whole(g, lengths, steps + 1), x.shape[1:2])
+    y = g.op("ReverseSequence", x, counts, seq_dim=0, batch_dim=1)
+    if copy_remaining:
+        return y
+    is_within = g.op("Greater", counts, g.const(np.arange(steps)[:, None], INT32), out=x.shape[:2], out_type=BOOL)
+    return g.op("Mul", y, g.with_rank(g.cast(is_within, x.dtype), x.rank))

@@ -6,9 +6,8 @@ from caffe_parser.graph import Edge, TensorDesc
 from caffe_parser.targets.air.mapping import AirBuilder, maps, maps_any_rank
 
 
-@maps("BNLL", "Elu", "LeakyRelu", "Mish", "PRelu", "Threshold", "Power", "MVN", "SoftmaxV2", "Upsample")
-@maps("FlattenV2", "ShuffleChannel")
-@maps_any_rank("Data", "ConcatD", "ReverseV2D", "SplitVD", "TileWithAxis", "Exp", "Log", "Sigmoid")
+@maps("Threshold", "Power", "MVN", "Upsample", "ShuffleChannel")
+@maps_any_rank("Data", "ConcatD", "ReverseV2D", "SplitVD", "TileWithAxis", "Exp", "Log", "Sigmoid", "SoftmaxV2")
 @maps_any_rank("Abs", "Ceil", "Cos", "Floor", "Neg", "Rint", "Sign", "Sin", "Sqrt", "Tanh")
 @maps_any_rank("Add", "Sub", "Mul", "RealDiv", "FloorDiv", "Pow", "Maximum", "Minimum", "BatchMatMul")
 @maps_any_rank("Equal", "Greater", "LogicalAnd", "LogicalNot", "LogicalOr", "SelectV2")

@@ -86,8 +86,3 @@ def reorg(g: OnnxBuilder, x: OnnxValue, *, stride: int, reverse: bool) -> OnnxVa
     return g.reshape(
         g.node("SpaceToDepth", planes, blocksize=stride), [0, channels * stride**2, height // stride, width // stride]
     )
-
-
-@maps("Filter", since=9)
-def filter_items(g: OnnxBuilder, x: OnnxValue, selector: OnnxValue) -> OnnxValue:
-    return g.gather(x, g.gather(g.node("NonZero", g.reshape(selector, [-1])), g.ints(0)))
