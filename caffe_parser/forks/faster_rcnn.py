@@ -85,9 +85,8 @@ def cells(param: Message) -> dict[str, int]:
 @fork.parses("ROIPooling", bottoms=2, in_place=False, fields={"roi_pooling_param": CELL_FIELDS})
 def roi_pooling(layer: Message, op: OpBuilder) -> Tops:
     height, width, scale = cells(layer.roi_pooling_param).values()
-    return op.add(
-        "ROIPooling", *op.bottoms, pooled_h=height, pooled_w=width, spatial_scale_h=scale, spatial_scale_w=scale
-    )
+    sizes = {"pooled_h": height, "pooled_w": width, "spatial_scale_h": scale, "spatial_scale_w": scale}
+    return op.add("ROIPooling", *op.bottoms, **sizes, as_ge=op.choice("op", "plain", ("plain", "ge")) == "ge")
 
 
 @fork.parses("Dropout", fields={"dropout_param": {"scale_train": True}})

@@ -136,6 +136,7 @@ def detection_output(layer: Message, op: OpBuilder) -> Tops:
 
 def detections(param: Message, op: OpBuilder, inputs: Sequence[Value], **more: Any) -> Tops:
     """`more` are attributes that a fork adds or overrules."""
+    more["as_ge"] = op.choice("op", "plain", ("plain", "ge")) == "ge"
     nms, classes = param.nms_param, positive(param, "num_classes")
     if nms.nms_threshold < 0 or not 0 < nms.eta <= 1:
         raise LayerError("nms_threshold must not be negative, and eta must lie in (0, 1]", field=f"{_OUTPUT}.nms_param")

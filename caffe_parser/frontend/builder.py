@@ -4,7 +4,7 @@ import math
 import operator
 import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -143,6 +143,13 @@ class OpBuilder(GraphBuilder):
     def setting(self, key: str, default: Setting) -> Setting:
         """The user's `--set LAYER.KEY=VALUE`, read as the type of `default`."""
         return self._context.settings.get(key, default, self.name, self.layer.type)  # type: ignore[no-any-return]
+
+    def choice(self, key: str, default: str, among: Sequence[str]) -> str:
+        """A `setting` that must be one of these words."""
+        if (word := self.setting(key, default)) not in among:
+            help = f"give {' or '.join(among)}"
+            raise LayerError(f"--set: `{word}` is no value for `{key}`", code="bad-setting", help=help)
+        return word
 
     def dialect(self, evident: str | None, dialects: Mapping[str, str] | None = None) -> str:
         """Which of the parser's `dialects` applies: the user's choice, or else the `evident` one, or else we ask."""

@@ -114,11 +114,12 @@ def detection_output_shape(
     objectness_score: float = 0.01,
     in_pixels: bool = False,
     clip_to: Sizes = (),
+    as_ge: bool = False,
 ) -> Shape:
     """Rows of (image, label, score, xmin, ymin, xmax, ymax). The `arm` inputs are RefineDet's.
 
-    The last two attributes are OpenCV's. With `in_pixels`, a box's size counts both end pixels. Before NMS, boxes
-    are cut to lie between 0 and the width and height in `clip_to`, if any.
+    Two attributes are OpenCV's. With `in_pixels`, a box's size counts both end pixels. Before NMS, boxes are cut to
+    lie between 0 and the width and height in `clip_to`, if any. With `as_ge`, AIR has SSDDetectionOutput in its place.
     """
     require(0 not in (top_k, keep_top_k) and 0 < eta <= 1, "no top_k or keep_top_k of 0, and an eta in (0, 1]")
     require(len(clip_to) in (0, 2), "a width and a height to clip to")
@@ -167,6 +168,7 @@ def detection_output(
     objectness_score: float,
     in_pixels: bool,
     clip_to: Ints,
+    as_ge: bool,
 ) -> Array:
     corners = priors[0, 0].reshape(-1, 4)
     variances = np.ones_like(corners) if variance_encoded_in_target else priors[0, 1].reshape(-1, 4)

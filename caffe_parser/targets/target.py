@@ -13,11 +13,6 @@ from caffe_parser.targets.formats import Format
 Progress = Callable[[int, int], None]  # told the bytes written so far, and their total
 
 
-def asking_for_ge(options: Options) -> list[str]:
-    """The layers and types in `--set LAYER.op=ge`."""
-    return [key.removesuffix(".op") for key, value in options.set.items() if key.endswith(".op") and value == "ge"]
-
-
 class Written(NamedTuple):
     """What a model says of the file that it wrote."""
 

@@ -20,6 +20,7 @@ from caffe_parser.verify.folded import folded_mismatch
 from caffe_parser.verify.inputs import bad_input, fits, fitted, input_named, shapes_from
 from caffe_parser.verify.noise import PICTURE_RANGES, RANGES, noise
 from caffe_parser.verify.onnx_model import ModelFailed, OnnxModel
+from caffe_parser.verify.padded_rows import count_names, with_caffes_rows
 from caffe_parser.verify.picture import read_picture
 from caffe_parser.verify.reference import require_kernels
 from caffe_parser.verify.report import Report
@@ -48,7 +49,7 @@ def verify_model(
     require_kernels(graph)
     values = [value for node in graph.nodes if node.inputs for value in node.outputs.values()]
     names = dict.fromkeys(name for value in values for name in possible_names(value, has_our_names=False))
-    model = OnnxModel(Path(onnx_path), names)
+    model = OnnxModel(Path(onnx_path), [*names, *count_names(graph)])
     ports = _input_ports(graph, model)
     settled = {name: _narrowed(graph.inputs[name].shape, model.inputs[port]) for name, port in ports.items()}
     given = {name: _given(graph, name, source, settled) for name, source in (inputs or {}).items()}
@@ -160,10 +161,10 @@ def _compare_model(
     outputs = _output_names(graph, model, arrays)
     rerun = partial(model.run_part, feeds)
     candidate = Candidate("the model", arrays, outputs, tolerance, model.is_ours, model.is_half, rerun)
-    result = compare(graph, inputs, candidate)
+    result = compare(graph, inputs, with_caffes_rows(graph, candidate, inputs))
     if result.is_finite and (spoiled := model.overflowed(arrays)):
         result.mismatch = _overflow(graph, candidate, spoiled) or result.mismatch
-    if others := _without(model.outputs, outputs.values()):
+    if others := _without(model.outputs, [*outputs.values(), *count_names(graph)]):
         result.notes.append(f"the model also gives {quoted(others)}, which the net does not")
     return result
 

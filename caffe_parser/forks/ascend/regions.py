@@ -95,9 +95,8 @@ def roi_pooling(layer: Message, op: OpBuilder) -> Tops:
         rois = looked_up(rois, first_true(is_used.reshape(1, -1), rois.shape[0])[0].reshape(-1))
     edges = np.concatenate([pair(*with_rank(x.shape, 4)[:1:-1])] * 2)
     rois = np.concatenate([rois[:, :1], np.minimum(np.rint(rois[:, 1:] * np.array(scales * 2)), edges)], 1)
-    return op.add(
-        "ROIPooling", x, rois, pooled_h=height, pooled_w=width, spatial_scale_h=1, spatial_scale_w=1, as_ge=True
-    )
+    sizes = {"pooled_h": height, "pooled_w": width, "spatial_scale_h": 1, "spatial_scale_w": 1}
+    return op.add("ROIPooling", x, rois, **sizes, as_ge=op.choice("op", "ge", ("plain", "ge")) == "ge")
 
 
 @fork.parses(

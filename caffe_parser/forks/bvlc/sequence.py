@@ -19,9 +19,7 @@ def carried_states(op: OpBuilder, cont: Value, size: int, names: str) -> list[Va
         source = source.producer.operands[0]
     markers = source.constant
     may_carry = markers is None or not isinstance(batch, int) or markers.read(0, min(batch, markers.size)).any()
-    state = op.setting("state", "exposed" if may_carry and steps == 1 else "zero")
-    if state not in ("exposed", "zero"):
-        raise LayerError(f"--set: `{state}` is no value for `state`", code="bad-setting", help="give exposed or zero")
+    state = op.choice("state", "exposed" if may_carry and steps == 1 else "zero", ("exposed", "zero"))
     if state == "exposed":
         starts, ends = (" and ".join(f"LAYER_{name}{end}" for name in names) for end in "0T")
         op.note(f"it carries its state from run to run: feed {starts} zeros at first, and then the last run's {ends}")

@@ -1,4 +1,4 @@
-"""`--set LAYER.op=ge`: GE's own op for a layer, where that gives other numbers than Caffe."""
+"""`--set LAYER.op=ge`: GE's SSDDetectionOutput for a DetectionOutput, though it gives other numbers than Caffe."""
 
 from typing import Any
 
@@ -6,28 +6,20 @@ from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError
 from caffe_parser.graph import ComputeGraph, Edge, GraphBuilder, Node, Value, show
 from caffe_parser.ops.ascend_detection import MOST_CANDIDATES, MOST_DETECTIONS, ssd_misfits
 from caffe_parser.targets.air.refusals import at_most, known, refusal
-from caffe_parser.targets.forms.regions import misfits_of_ge
-from caffe_parser.targets.target import asking_for_ge
 
 
 def with_ge_ops(graph: ComputeGraph) -> ComputeGraph:
-    """A graph with those ops. Its last notes say how its outputs differ from Caffe's."""
-    if not (owners := asking_for_ge(graph.options)):
+    """A graph with that op where it was asked for. Its last notes say how its outputs differ from Caffe's."""
+    if not any(map(_asks_for_ge, graph.nodes)):
         return graph
     graph, problems = graph.copy(), list[Diagnostic]()
-    served, readers = set[str](), graph.reader_counts()
+    readers = graph.reader_counts()
     counts: dict[Edge, Edge] = {}  # by their detections
 
     def rule(node: Node) -> list[Edge] | None:
-        names = {node.place.layer, node.place.layer_type}.intersection(owners)
-        if not names or node.type not in ("DetectionOutput", "ROIPooling"):
+        if not _asks_for_ge(node):
             return None
-        served.update(names)
         try:
-            if node.type == "ROIPooling":
-                _require("ROIPooling", misfits_of_ge(node))
-                node.attrs["as_ge"] = True
-                return None
             if readers[node.output] > [*graph.outputs.values()].count(node.output):
                 raise refusal("a layer reads its detections, which GE lays out otherwise than Caffe")
             count, rows = _ssd_detection_output(GraphBuilder(graph, node.name, node.place), node)
@@ -38,19 +30,14 @@ def with_ge_ops(graph: ComputeGraph) -> ComputeGraph:
         return [rows]
 
     graph.rewrite(rule)
-    for owner in (owner for owner in owners if owner not in served):
-        help = "give it for a DetectionOutput or a ROIPooling layer that the outputs need"
-        problems.append(Diagnostic("bad-setting", f"--set: GE has no other op for `{owner}`", help=help))
     if problems:
         raise ConversionError(*problems)
     _add_counts(graph, counts)
     return graph
 
 
-def _require(op_type: str, unmet: list[str]) -> None:
-    if unmet:
-        message = f"GE's {op_type} needs {'; '.join(unmet)}"
-        raise LayerError(message, code="air-unsupported", help="leave out `op=ge`, to build the layer from plain ops")
+def _asks_for_ge(node: Node) -> bool:
+    return node.type == "DetectionOutput" and node.attrs["as_ge"]
 
 
 def _ssd_detection_output(g: GraphBuilder, node: Node) -> list[Edge]:
@@ -62,7 +49,9 @@ def _ssd_detection_output(g: GraphBuilder, node: Node) -> list[Edge]:
         "one set of priors for the whole batch": priors.shape[0] == 1,
         "normalized boxes": not given["in_pixels"],
     }
-    _require("SSDDetectionOutput", [*(need for need, is_met in needs.items() if not is_met), *ssd_misfits(given)])
+    if unmet := [*(need for need, is_met in needs.items() if not is_met), *ssd_misfits(given)]:
+        message = f"GE's SSDDetectionOutput needs {'; '.join(unmet)}"
+        raise LayerError(message, code="air-unsupported", help="leave out `op=ge`, to build the layer from plain ops")
     top_k = _cut(given["top_k"], known(priors.reshape(*priors.shape[:2], -1).edge.shape, "the priors' number")[2] // 4)
     keep_top_k = _cut(given["keep_top_k"], top_k * given["num_classes"] - top_k * (given["background_label_id"] >= 0))
     at_most(MOST_CANDIDATES, "the number of boxes of a class before NMS (top_k)", top_k)

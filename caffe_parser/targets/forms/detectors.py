@@ -54,8 +54,12 @@ def detection_output(
     clip_to: Sequence[Any],
     keep_top_k: int,
     confidence_threshold: float,
+    as_ge: bool,
     **cuts: Any,
 ) -> Any:
+    if as_ge:  # the AIR target has taken those nodes already
+        message = "`op=ge` asks for GE's SSDDetectionOutput, which ONNX does not have"
+        raise LayerError(message, code="bad-setting", help="write AIR, or leave that setting out")
     batch, priors = loc.shape[0], decoding.array_if_constant(priors)
     anchors = priors[:1, 0].reshape(-1, 4)
     variances = 1 if variance_encoded_in_target else priors[:1, 1].reshape(-1, 4)

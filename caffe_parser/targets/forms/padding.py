@@ -1,12 +1,11 @@
-"""Padded rows: which values have them, whether the layers that read them stay right, and how to take them off again."""
+"""Padded rows: which values have them, and whether the layers that read them stay right."""
 
-from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from caffe_parser.diagnostics import Diagnostic, LayerError
-from caffe_parser.graph import Array, ComputeGraph, Dim, Edge, Node, Shape, Trait
+from caffe_parser.graph import ComputeGraph, Dim, Edge, Node, Shape, Trait
 from caffe_parser.graph.attributes import Axes, Axis
 from caffe_parser.graph.formula import arguments
 from caffe_parser.graph.shape import product, replaced
@@ -87,33 +86,3 @@ def _keeps_rows_apart(node: Node, x: Shape, y: Shape) -> bool:
 def count_name(source: Node) -> str:
     """The name of the value that says how many of a layer's rows are used."""
     return f"{source.output.name}/count"
-
-
-def count_names(graph: ComputeGraph) -> Iterable[str]:
-    """The values that `unpadded` needs from a model, beside the net's own."""
-    return {count_name(rows.source) for rows in PaddedRows(graph).values.values()}
-
-
-def unpadded(graph: ComputeGraph, arrays: Mapping[str, Array], batch: int) -> dict[str, Array]:
-    """A padded model's values by name, with Caffe's rows. `batch` is the number of images that it was given."""
-    results, padded = dict(arrays), PaddedRows(graph).values
-    for name, value in {**{value.name: value for value in padded}, **graph.outputs}.items():
-        if name not in arrays or value not in padded:
-            continue
-        source, axis = padded[value]
-        if value is source.output and value.rank == 4:
-            rows = arrays[name][:, :, arrays[name][0, 0, :, 0] >= 0]
-            blanks = np.column_stack([np.arange(batch), np.full((batch, 6), -1)]).astype(np.float32)
-            results[name] = rows if rows.size else blanks[None, None]
-        elif count_name(source) in arrays:
-            count = int(arrays[count_name(source)].item()) or batch * (source.output.rank == 4)
-            results[name] = arrays[name].take(range(count), axis)
-    return results
-
-
-def unpadded_rerun(
-    graph: ComputeGraph, batch: int, rerun: Callable[..., Array | None], inner: Mapping[str, Array], name: str
-) -> Array | None:
-    """`rerun(inner, name)` with Caffe's rows, whose count must come from the same values."""
-    arrays = {each: array for each in (name, *count_names(graph)) if (array := rerun(inner, each)) is not None}
-    return unpadded(graph, arrays, batch).get(name)

@@ -16,7 +16,7 @@ _MOST_REGIONS = 6000
 _LONGEST_REGION = 768  # in pixels of a map whose size is dynamic
 
 
-def misfits_of_ge(node: Node) -> list[str]:
+def _misfits_of_ge(node: Node) -> list[str]:
     """What GE's own ROIPooling needs that this one lacks."""
     (batch, _, *sides), regions = node.operands[0].shape, node.output.shape[0]
     longest = min(_LONGEST_SIDE.get(node.attrs[name], 40) for name in ("pooled_h", "pooled_w"))
@@ -42,11 +42,14 @@ def _whole(edges: Any, size: Any) -> Any:
     return np.clip(edges, 0, size).astype(int)
 
 
-@CHIPS.maps("ROIPooling", when=lambda node: not node.attrs["as_ge"] or misfits_of_ge(node))
+@CHIPS.maps("ROIPooling", when=lambda node: not node.attrs["as_ge"] or _misfits_of_ge(node))
 def roi_pooling(
     g: FormBuilder, x: Any, rois: Any, *, pooled_h: int, pooled_w: int, spatial_scale_h: float, **_: Any
 ) -> Any:
     """A table holds the maxima of all blocks whose sides are powers of two. Four such blocks cover any cell."""
+    if g.source.attrs["as_ge"]:
+        needs = "; ".join(_misfits_of_ge(g.source))
+        g.graph.notes.append(f"layer `{g.place.layer}` is built from plain ops, since GE's ROIPooling needs {needs}")
     batch, channels, height, width = x.shape
     image, *corners = _columns(rois)
     x1, y1, x2, y2 = (_rounded(corner * spatial_scale_h) for corner in corners)

@@ -14,7 +14,7 @@ from caffe_parser.targets.onnx.builder import OnnxBuilder
 from caffe_parser.targets.onnx.lowering import Lowering, mapper_for
 from caffe_parser.targets.onnx.mappers import MAPPERS
 from caffe_parser.targets.onnx.writer import OnnxFile
-from caffe_parser.targets.target import Target, asking_for_ge
+from caffe_parser.targets.target import Target
 
 
 @dataclass
@@ -43,9 +43,6 @@ class OnnxTarget(Target):
         return mapper_for(node, self.mappers, options.opset) is not None
 
     def lower(self, graph: ComputeGraph, options: Options) -> OnnxFile:
-        if asked := asking_for_ge(graph.options):
-            message = f"--set {asked[0]}.op=ge means nothing for ONNX, which has none of GE's own ops"
-            raise failure("bad-setting", message, "write AIR, or leave it out")
         formed = in_forms(graph, self.detections, self.for_chips)
         lowered = Lowering(formed, self.mappers, options.opset, self.builder)
         problems = [*lowered.problems, *self._lacking(lowered)]
@@ -56,7 +53,7 @@ class OnnxTarget(Target):
             problems.append(Diagnostic("opset-too-low", message, first, help))
         if problems:
             raise ConversionError(*problems)
-        return OnnxFile(formed, lowered, options, self.detections, formed.notes[len(graph.notes) :])
+        return OnnxFile(formed, lowered, options, formed.notes[len(graph.notes) :])
 
     def lowest_opset(self, graph: ComputeGraph, start: int = OPSETS[0]) -> int:
         """The first opset that serves every op. If some op fails at them all, the first that is not too low."""

@@ -1,7 +1,6 @@
 """The ONNX file. The model is serialized without its weights, which are then streamed into place."""
 
 import io
-import json
 
 import onnx
 
@@ -10,7 +9,6 @@ from caffe_parser.diagnostics import failure
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
 from caffe_parser.output import Output
-from caffe_parser.targets.forms import Detections
 from caffe_parser.targets.onnx.lowering import Lowering
 from caffe_parser.targets.onnx.messages import graph_message, model_message, tensor_message
 from caffe_parser.targets.pieces import Piece, nested, size_of, write_pieces
@@ -20,13 +18,9 @@ _ALIGNMENT = 4096  # lets a runtime map each external tensor; smaller ones stay 
 
 
 class OnnxFile:
-    def __init__(
-        self, graph: ComputeGraph, lowered: Lowering, options: Options, detections: Detections, notes: list[str]
-    ) -> None:
+    def __init__(self, graph: ComputeGraph, lowered: Lowering, options: Options, notes: list[str]) -> None:
         self.graph, self.initializers = graph_message(graph, lowered)
         metadata = graph.options.record("load") | options.record("save")
-        if detections != "caffe":
-            metadata["detections"] = json.dumps(detections)
         self.head = model_message(options.opset, metadata, (node.domain for node in lowered.nodes))
         label = f"ONNX opset {options.opset}" + (", float16" if options.fp16 else "")
         self._written = Written(label, {name: y.shape for name, y in graph.outputs.items()}, notes)

@@ -1,7 +1,5 @@
 """`--set LAYER.op=ge`."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -28,9 +26,7 @@ DETECTOR = "".join(source(*x.shape, name=name) for name, x in OVERHANG.items()) 
 
 
 def saved(folder, net, *owners, name="net.air"):
-    graph = load(folder, net)
-    graph.options = replace(graph.options, set={f"{owner}.op": "ge" for owner in owners})
-    return caffe_parser.save(graph, folder / name)
+    return caffe_parser.save(load(folder, net, set=[f"{owner}.op=ge" for owner in owners]), folder / name)
 
 
 @pytest.mark.parametrize(("owners", "count"), [([], 2), (["y"], 1), (["DetectionOutput"], 1)])
@@ -61,12 +57,21 @@ def test_ges_pooling_is_used_when_asked_for(tmp_path, owners):
     [
         (DETECTOR + layer("after", "AbsVal", "y"), "y", "net.air", "a layer reads its detections"),
         (DETECTOR.replace("nms_threshold", "eta: 0.9 nms_threshold"), "y", "net.air", "leave out `op=ge`"),
-        (pooling(81), "y", "net.air", "a map of at most 80 by 80"),
-        (DETECTOR, "loc", "net.air", "GE has no other op for `loc`"),
+        (DETECTOR, "loc", "net.air", "`loc` has no setting `op`"),
         (DETECTOR, "y", "net.onnx", "AIR"),
     ],
-    ids=["reader", "settings", "size", "other-layer", "onnx"],
+    ids=["reader", "settings", "other-layer", "onnx"],
 )
 def test_what_the_op_cannot_do_is_refused(tmp_path, net, owner, name, words):
     with pytest.raises(caffe_parser.ConversionError, match=words):
         saved(tmp_path, net, owner, name=name)
+
+
+def test_a_map_too_large_for_ges_pooling_gets_plain_ops(tmp_path):
+    assert "a map of at most 80 by 80" in "".join(saved(tmp_path, pooling(81), "y").notes)
+    assert "ROIPooling" not in {op.type for op in ge_file.read(tmp_path / "net.air").ops}
+
+
+def test_there_is_no_third_op(tmp_path):
+    with pytest.raises(caffe_parser.ConversionError, match="give plain or ge"):
+        load(tmp_path, DETECTOR, set=["y.op=GE"])
