@@ -17,7 +17,7 @@ from caffe_parser.ops.quantized import SCALED
 _FIXED = 0  # the number of the channels that must stay as they are
 # Other inputs may drive a channel further than the samples did. So it is enlarged only part of the way, by this
 # power of its share of the range, and a smaller share than the least counts as that.
-_POWER, _LEAST = 0.75, 0.02
+_POWER, _LEAST = 0.7, 0.02
 
 
 class Channels:

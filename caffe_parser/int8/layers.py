@@ -84,7 +84,7 @@ class Product(Layer):
         return np.expand_dims(np.moveaxis(self.weights.numpy(), self.axis, 0), 0)
 
     def stored(self, matrices: Array) -> Array:
-        return np.moveaxis(matrices[0], 0, self.axis)
+        return np.moveaxis(matrices.squeeze(0), 0, self.axis)
 
     def summing_order(self) -> Array:
         return np.arange(self.weights.size // self.outputs)

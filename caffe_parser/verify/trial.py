@@ -21,6 +21,7 @@ from caffe_parser.verify.inputs import shapes_from
 from caffe_parser.verify.layer_errors import LayerErrors
 from caffe_parser.verify.measuring import measure
 from caffe_parser.verify.onnx_model import OnnxModel
+from caffe_parser.verify.padded_rows import CaffesRows
 from caffe_parser.verify.pairing import output_names, without
 from caffe_parser.verify.report import Report
 from caffe_parser.verify.runtime import ModelFailed
@@ -95,18 +96,19 @@ class Trial:
     def _compare(self, index: int, run: Run, fused: Mapping[str, Array]) -> Comparison:
         graph, model, feeds = self.graph, self.model, self._fed(run.arrays)
         names = model.showable(feeds)
-        outputs, show, rerun = (
-            output_names(graph, model, names),
-            partial(model.show, feeds),
-            partial(model.run_part, feeds),
-        )
+        outputs = output_names(graph, model, names)
+        show, rerun = partial(model.show, feeds), partial(model.run_part, feeds)
         kinds = model.is_ours, model.is_half, model.is_int8
-        candidate = Candidate("the model", names, show, outputs, self.tolerance, *kinds, rerun)
+        rows = CaffesRows(
+            graph, Candidate("the model", names, show, outputs, self.tolerance, *kinds, rerun), run.arrays
+        )
+        candidate = rows.candidate
         result = (measure if model.is_int8 else compare)(graph, run.arrays, candidate)
         if result.is_finite and (spoiled := model.overflowed()):
             result.mismatch = _overflow(graph, candidate, spoiled) or result.mismatch
-        if others := without(model.outputs, outputs.values()):
+        if others := without(model.outputs, [*outputs.values(), *rows.count_names]):
             result.notes.append(f"the model also gives {quoted(others)}, which the net does not")
+        fused = rows.of_fused(fused)
         # With --outputs, an inner value may stand for an output, and the fused session has none of those.
         results = {
             name: candidate.alike(result.expected[name], fused.get(outputs[name], x))

@@ -49,9 +49,8 @@ def verify_model(
     """
     require_kernels(graph)
     if tolerance is not None and not 0 < tolerance < math.inf:
-        raise failure(
-            "bad-option", f"the tolerance is {tolerance}", "give a share of a blob's largest value, like 1e-3"
-        )
+        help = "give a share of a blob's largest value, such as 1e-3"
+        raise failure("bad-option", f"the tolerance is {tolerance}", help)
     model, sources = OnnxModel(Path(onnx_path)), dict(inputs or {})
     ports = input_ports(graph, model)
     caffe = None if expected is None else _saved(graph, Path(expected), sources)

@@ -39,6 +39,7 @@ def unused_server():
         ({"int8": False}, "bad-option", "--calibrate means nothing without --int8"),
         ({"fp16": True}, "bad-option", "--fp16"),
         ({"opset": 11}, "opset-too-low", "--opset 13"),
+        ({"target": "ascend"}, "bad-option", "no form for this target"),
         ({"target": "opencv"}, "bad-option", "no form for this target"),
         ({"keep_float": "a_relu"}, "bad-option", "named `a_relu`"),
         ({"keep_float": "a,b,c"}, "bad-option", "leave out --int8"),
