@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
-from caffe_parser.diagnostics import ConversionError
+from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.frontend.finite import naming_every_bad_blob
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
@@ -42,8 +45,8 @@ def to_onnx(graph: ComputeGraph, **options: Any) -> onnx.ModelProto:
     """The model that `save` would write, in memory."""
     chosen = Options.read(options, "save")
     target = _target(Path("model.onnx"), chosen)
-    with naming_every_bad_blob(graph):
-        return cast("OnnxFile", target.lower(prepared(graph, target, chosen), chosen)).in_memory()
+    with naming_every_bad_blob(graph), _ranges_file(graph, chosen) as ranges:
+        return cast("OnnxFile", target.lower(prepared(graph, target, chosen, None, ranges), chosen)).in_memory()
 
 
 def convert(
@@ -89,8 +92,12 @@ def _save(
     verify: bool = False,
     calibrating: Progress | None = None,
 ) -> Summary:
-    with naming_every_bad_blob(graph), writing(path, [*graph.sources, *options.files()]) as output:
-        lean = prepared(graph, target, options, calibrating)
+    with (
+        naming_every_bad_blob(graph),
+        _ranges_file(graph, options, path) as ranges,
+        writing(path, [*graph.sources, *options.files()]) as output,
+    ):
+        lean = prepared(graph, target, options, calibrating, ranges)
         written = target.lower(lean, options).write(output, progress)
         size, report = output.size(), None
         if verify:
@@ -102,6 +109,7 @@ def _save(
                 output.target.with_name(name) if path.is_symlink() else path.with_name(name)
                 for name in written.side_files
             ),
+            *filter(None, [options.save_ranges]),
         ],
         size=size,
         format=written.format,
@@ -111,6 +119,18 @@ def _save(
         verification=report,
         plugin_files=graph.plugin_files,
     )
+
+
+@contextmanager
+def _ranges_file(graph: ComputeGraph, options: Options, model: Path | None = None) -> Iterator[BinaryIO | None]:
+    """The file of --save-ranges, if there is to be one. It appears only once the model has."""
+    if not (path := options.save_ranges):
+        yield None
+    elif model and os.path.realpath(path) == os.path.realpath(model):
+        raise file_error("cannot-write", "--save-ranges names the model's own file", path, "choose another name")
+    else:
+        with writing(path, [*graph.sources, *options.files()]) as output:
+            yield output.file
 
 
 def _verified(graph: ComputeGraph, model: Path, options: Options, progress: Progress | None) -> Report:

@@ -5,6 +5,7 @@ from collections import Counter
 from caffe_parser.diagnostics import ConversionError, Diagnostic, Place
 
 PROTOTXT_BYTES = 16 << 20
+RANGES_BYTES = 32 << 20
 LAYERS = 40_000
 NESTING = 32
 LAYER_VALUES = 16_384  # written in one layer, other than its blobs' data

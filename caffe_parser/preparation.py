@@ -1,6 +1,7 @@
 """The way from an imported graph to one that a target can write."""
 
 from collections.abc import Callable
+from typing import BinaryIO
 
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
@@ -9,9 +10,15 @@ from caffe_parser.passes.expand_composites import expand_composites
 from caffe_parser.targets.target import Progress, Target
 
 
-def prepared(graph: ComputeGraph, target: Target, options: Options, progress: Progress | None = None) -> ComputeGraph:
-    """A copy of the graph, after every pass. `progress` is told how far each step of --int8 has come."""
-    dump = _dumper(options)
+def prepared(
+    graph: ComputeGraph,
+    target: Target,
+    options: Options,
+    progress: Progress | None = None,
+    ranges: BinaryIO | None = None,
+) -> ComputeGraph:
+    """A copy of the graph, after every pass. With --int8, `progress` follows each step, and `ranges` is written."""
+    dump, imported = _dumper(options), graph
     dump("imported", graph)
     graph = graph.copy() if options.no_optimize else optimized(graph, dump)
     if options.fp16:
@@ -25,7 +32,7 @@ def prepared(graph: ComputeGraph, target: Target, options: Options, progress: Pr
     if options.int8:
         from caffe_parser.int8.conversion import quantized
 
-        graph = quantized(graph, target, options, progress or (lambda *_: None))
+        graph = quantized(graph, imported, target, options, progress or (lambda *_: None), ranges)
         dump("int8", graph)
     expand_composites(graph, lambda node: target.has_form(node, options))
     dump("expand_composites", graph)

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Summary:
-    files: Sequence[Path]  # the model, and then any side files
-    size: int  # of them all, in bytes
+    files: Sequence[Path]  # the model, and then any side files, and the file of --save-ranges
+    size: int  # of the model and its side files, in bytes
     format: str
     inputs: Mapping[str, Shape]
     outputs: Mapping[str, Shape]

@@ -27,6 +27,8 @@ class Claims:
         is_free = self.add(job.output, "the output", line)
         if is_free and job.output.suffix.lower() == ".onnx":  # past 2 GB, the weights go beside it
             self.add(job.output.with_name(f"{job.output.name}.data"), "the output's data file", line)
+        if ranges := job.options.get("save_ranges"):
+            self.add(ranges, "the file of `save_ranges`", line)
         if folder := job.options.get("dump_passes"):
             self.add(folder, "the folder of `dump_passes`", line)
 

@@ -35,6 +35,11 @@ class Layer:
         return self.weights.shape[self.axis]
 
     @property
+    def length(self) -> int:
+        """Of a column, with those of the groups end to end."""
+        return self.weights.size // self.outputs * self.groups
+
+    @property
     def bias(self) -> Array:
         """Zeros if it has none."""
         return np.broadcast_to(vector([*self.node.inputs.values()][2], 0), self.outputs)
@@ -62,8 +67,7 @@ class Layer:
     def columns(self, x: Array, most: int, random: np.random.Generator) -> Array:
         """Some of the columns that the matrices multiply, with those of the groups end to end."""
         windows = windows_of(x, self.weights.shape[2:], *(self.node.attrs[k] for k in ("strides", "pads", "dilations")))
-        picked = _some(np.moveaxis(windows, 0, x.ndim - 1), x.ndim - 1, most, random)
-        return picked.reshape(-1, picked.shape[-1])
+        return _some(np.moveaxis(windows, 0, x.ndim - 1), x.ndim - 1, most, random).reshape(self.length, -1)
 
     def with_scaled_inputs(self, weights: Tensor, factors: Array) -> Tensor:
         """These weights, with those for each input channel times its factor."""
@@ -87,10 +91,10 @@ class Product(Layer):
         return np.moveaxis(matrices.squeeze(0), 0, self.axis)
 
     def summing_order(self) -> Array:
-        return np.arange(self.weights.size // self.outputs)
+        return np.arange(self.length)
 
     def columns(self, x: Array, most: int, random: np.random.Generator) -> Array:
-        return channel_columns(x.reshape(-1, self.weights.size // self.outputs), most, random)
+        return channel_columns(x.reshape(-1, self.length), most, random)
 
     def with_scaled_inputs(self, weights: Tensor, factors: Array) -> Tensor:
         return weights.scaled(factors, weights.size // len(factors) // (1 if self.axis else self.outputs))
@@ -107,6 +111,10 @@ class Deconvolution(Layer):
         return fixed(self.y.shape[1], "the channels")
 
     @property
+    def length(self) -> int:
+        return self.weights.shape[0]
+
+    @property
     def is_worth_rounding(self) -> bool:
         return self.groups == 1  # groups would have to share their steps, and are mostly bilinear enlarging
 
@@ -117,7 +125,7 @@ class Deconvolution(Layer):
         return matrices.swapaxes(1, 2).reshape(self.weights.shape)
 
     def summing_order(self) -> Array:
-        return np.arange(self.weights.shape[0])
+        return np.arange(self.length)
 
     def columns(self, x: Array, most: int, random: np.random.Generator) -> Array:
         return channel_columns(x, most, random)

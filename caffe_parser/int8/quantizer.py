@@ -7,20 +7,23 @@ from caffe_parser.int8.activations import ANY, Range, clamp
 from caffe_parser.int8.layers import Layer
 from caffe_parser.int8.placement import Placement
 from caffe_parser.int8.rewrite import Grid, Plan, quantize
-from caffe_parser.int8.rounding import Rounded
+from caffe_parser.int8.rounding import Rounded, rounded
+from caffe_parser.int8.statistics import Moments
 
 
 class Quantizer:
     """`weights` has the layers that may be int8, and `ranges` the values that may be rounded."""
 
-    def __init__(
-        self,
-        graph: ComputeGraph,
-        layers: Mapping[Node, Layer],
-        ranges: Mapping[Edge, Range],
-        weights: Mapping[Layer, Rounded],
-    ) -> None:
-        self.graph, self.ranges, self.weights, self._layers = graph, ranges, weights, layers
+    def __init__(self, graph: ComputeGraph, layers: Mapping[Node, Layer], ranges: Mapping[Edge, Range]) -> None:
+        self.graph, self.ranges, self._layers = graph, ranges, layers
+        self.weights: dict[Layer, Rounded] = {}
+
+    def add(self, layer: Layer, moments: Moments | None) -> None:
+        """Round the layer's weights, unless its input needs a range and has none."""
+        if not layer.rounds_input:
+            self.weights[layer] = rounded(layer, None, moments)
+        elif layer.x in self.ranges:
+            self.weights[layer] = rounded(layer, Grid.of(self.ranges[layer.x]).step, moments)
 
     def placement(self, in_float: Collection[Layer] = ()) -> Placement:
         """With all the other layers in int8."""
@@ -38,14 +41,18 @@ class Quantizer:
         """With all the other layers in int8."""
         placement = self.placement(in_float)
         grids = self.grids(placement.groups)
-        rounded, entries = (
-            {x: grids[x] for x in each if x in grids} for each in (placement.rounded, placement.entries)
-        )
+        values, entries = ({x: grids[x] for x in each if x in grids} for each in (placement.rounded, placement.entries))
         for value, before in placement.clamped.items():
             # A runtime drops the ReLU only if the rounding does its work. Else the layer before needs its own.
             if value in grids and not grids[value].is_within(clamp(value.producer) or ANY):
-                rounded[before] = grids[value]
-        return Plan(rounded, entries, {layer: self.weights[layer] for layer in placement.layers.values()})
+                values[before] = grids[value]
+        return Plan(values, entries, {layer: self.weights[layer] for layer in placement.layers.values()})
+
+    def open_ended(self, plan: Plan) -> list[Layer]:
+        """The int8 layers whose result should be rounded, but has no range."""
+        clamped = Placement(self.graph, plan.weights).clamped
+        ended = {*plan.rounded, *(before for value, before in clamped.items() if value in plan.rounded)}
+        return [layer for layer in plan.weights if layer.rounds_output and layer.y not in ended]
 
     def following(self, plan: Plan) -> ComputeGraph:
         """The int8 graph."""

@@ -95,7 +95,7 @@ class Statistics:
                 waiting.append(layer.columns(arrays[layer.x], most, self._random))
             if waiting and (self._done == self._runs or sum(x.shape[1] for x in waiting) >= _COLUMNS_AT_ONCE):
                 if layer not in self.moments:
-                    self.moments[layer] = Moments(layer.groups, np.zeros(len(waiting[0]), np.float32))
+                    self.moments[layer] = Moments(layer.groups, np.zeros(layer.length, np.float32))
                 self.moments[layer].add(np.hstack(waiting))
                 waiting.clear()
 

@@ -80,6 +80,10 @@ class Options:
     calibrate: Mapping[str, Path] = option(
         {}, "save", readers.read_samples, "For --int8: a folder of typical inputs, or a .npy.", "[NAME=]SAMPLES", True
     )
+    ranges: Path | None = option(
+        None, "save", readers.read_path, "For --int8: ranges from TensorRT, ncnn, AMCT or --save-ranges.", "FILE"
+    )
+    save_ranges: Path | None = option(None, "save", readers.read_path, "For --int8: also write its ranges.", "FILE")
     keep_float: tuple[str, ...] = option(
         (), "save", readers.read_names, "For --int8: layers to leave in float.", "LAYER", True
     )
@@ -119,7 +123,7 @@ class Options:
     def files(self) -> list[Path]:
         """The files and folders that the options name as inputs."""
         weights = [path for paths in self.layer_weights.values() for path in paths]
-        named = (self.mean, self.proto, *self.plugin, *weights, *self.calibrate.values())
+        named = (self.mean, self.proto, *self.plugin, *weights, self.ranges, *self.calibrate.values())
         return [path for path in named if isinstance(path, Path)]
 
     def record(self, stage: Stage) -> dict[str, str]:
@@ -129,6 +133,6 @@ class Options:
             each.name: json.dumps(value, sort_keys=True, default=lambda _: "<file>")
             for each in fields(self)
             if each.metadata["stage"] == stage
-            and each.name != "dump_passes"
+            and each.name not in ("dump_passes", "save_ranges")
             and (value := getattr(self, each.name)) != getattr(default, each.name)
         }

@@ -4,18 +4,20 @@ from caffe_parser.diagnostics import failure
 from caffe_parser.options import Options
 
 _FIRST_OPSET = 13  # with a step for each channel
-_ONLY_WITH_IT = ("calibrate", "keep_float", "min_snr")
+_ONLY_WITH_IT = ("calibrate", "ranges", "save_ranges", "keep_float", "min_snr")
 
 
 def check_int8(options: Options) -> None:
     """Refuse those that are missing, or that could have no effect."""
     if not options.int8:
-        if given := [name for name in _ONLY_WITH_IT if name in options.record("save")]:
+        if given := [name for name in _ONLY_WITH_IT if getattr(options, name) not in (None, (), {})]:
             message = f"--{given[0].replace('_', '-')} means nothing without --int8"
             raise failure("bad-option", message, "add --int8, or leave it out")
-    elif not options.calibrate:
-        help = "add --calibrate with a folder of some dozens of typical inputs"
+    elif not options.calibrate and not options.ranges:
+        help = "add --calibrate with a folder of some dozens of typical inputs, or --ranges with a table"
         raise failure("bad-option", "--int8 needs to know the ranges of the net's values", help)
+    elif options.min_snr is not None and not options.calibrate:
+        raise failure("bad-option", "--min-snr needs samples to measure on", "add --calibrate")
     elif options.fp16:
         raise failure("bad-option", "--int8 and --fp16 do not go together", "leave one of them out")
     elif options.opset < _FIRST_OPSET:
