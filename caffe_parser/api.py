@@ -79,7 +79,7 @@ def _load(net: File, weights: File | None, options: Options) -> ComputeGraph:
 def _target(path: Path, options: Options, verify: bool = False) -> Target:
     target = target_for(path, options.target)
     target.check_options(options, verify)
-    check_int8(options)
+    check_int8(options, target.int8 == "qdq")
     return target
 
 

@@ -30,8 +30,10 @@ class _DataTypeEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumT
     DT_UNDEFINED: _DataType.ValueType  # 0
     DT_FLOAT: _DataType.ValueType  # 1
     DT_FLOAT16: _DataType.ValueType  # 2
+    DT_INT8: _DataType.ValueType  # 3
     DT_INT32: _DataType.ValueType  # 7
     DT_INT64: _DataType.ValueType  # 8
+    DT_UINT64: _DataType.ValueType  # 10
     DT_BOOL: _DataType.ValueType  # 11
 
 class DataType(_DataType, metaclass=_DataTypeEnumTypeWrapper): ...
@@ -39,8 +41,10 @@ class DataType(_DataType, metaclass=_DataTypeEnumTypeWrapper): ...
 DT_UNDEFINED: DataType.ValueType  # 0
 DT_FLOAT: DataType.ValueType  # 1
 DT_FLOAT16: DataType.ValueType  # 2
+DT_INT8: DataType.ValueType  # 3
 DT_INT32: DataType.ValueType  # 7
 DT_INT64: DataType.ValueType  # 8
+DT_UINT64: DataType.ValueType  # 10
 DT_BOOL: DataType.ValueType  # 11
 global___DataType = DataType
 

@@ -11,6 +11,7 @@ from caffe_parser.output import writing
 from caffe_parser.output.scratch import remove_abandoned, scratch_folder
 from caffe_parser.passes.expand_composites import expand_composites
 from caffe_parser.passes.remove_unused import remove_unused
+from caffe_parser.targets.profiles import onnxruntime
 from caffe_parser.targets.target import Target
 from caffe_parser.verify.accuracy import Accuracy
 from caffe_parser.verify.runtime import running, session
@@ -27,7 +28,9 @@ class Bench:
     """
 
     def __init__(self, graph: ComputeGraph, target: Target, options: Options) -> None:
-        self._target, self._options, self._outputs = target, options, list(graph.outputs)
+        # Only atc reads Ascend's form. The same roundings as QDQ nodes give its numbers, if nothing is fused.
+        self._is_fused, self._outputs = target.int8 == "qdq", list(graph.outputs)
+        self._target, self._options = (target, options) if self._is_fused else (onnxruntime.target, Options())
         self._scored = graph.copy()
         by_name = {y.name: y for node in graph.nodes for y in node.outputs.values()}
         regions = {x.name: x for node in graph.nodes for x in node.operands if x.producer.has(Trait.SORTS)}
@@ -82,7 +85,7 @@ class Bench:
             with writing(folder / "model.onnx") as output:
                 model.write(output, None)
             with running(place):
-                opened = session(folder / "model.onnx", fused=True)
+                opened = session(folder / "model.onnx", fused=self._is_fused)
         names = list(graph.outputs)
 
         def run(inputs: Mapping[str, Array]) -> dict[str, Array]:

@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from caffe_parser.diagnostics import did_you_mean, failure, quoted
 from caffe_parser.graph import ComputeGraph, Node
+from caffe_parser.int8.ascend_chain import ascend_chain
 from caffe_parser.int8.calibration import Calibration
 from caffe_parser.int8.equalizing import equalize
 from caffe_parser.int8.known import RangesFile
@@ -28,7 +29,8 @@ def quantized(
 
     `saved` is the file of --save-ranges.
     """
-    layers = layers_of(graph)
+    assert target.int8, "the options were checked"
+    layers = layers_of(graph, target.int8)
     wanted, file = _wanted(layers.values(), options.keep_float), RangesFile(graph, layers)
     known = file.read(options.ranges, imported) if options.ranges else None
     calibration = Calibration(graph, target, options, progress) if options.calibrate else None
@@ -49,8 +51,12 @@ def quantized(
     result = quantizer.following(plan)
     result.notes += _notes(layers, wanted, quantizer, plan)
     if calibration:
-        return calibration.measured(result)
-    result.notes.append("nothing was measured of what int8 loses: add --calibrate, or use `verify --input`")
+        result = calibration.measured(result)
+    else:
+        result.notes.append("nothing was measured of what int8 loses: add --calibrate for that")
+    if target.int8 == "ascend":
+        ascend_chain(result)
+        result.notes.append("Ascend's int8 form follows Huawei's sources, but no atc or NPU has run one of ours")
     return result
 
 

@@ -35,6 +35,7 @@ class Channels:
             if node in layers and layers[node].is_by_channel:
                 numbers[node.output] = self.count + np.arange(layers[node].outputs)
                 self.count += layers[node].outputs
+                fix([node.output] * layers[node].has_one_step)  # a gain on one row would coarsen all the others
             elif has_numbers and node.has(Trait.KEEPS_GAIN) and (data == node.data or node.type == "PRelu"):
                 for together in zip(*(numbers[x].tolist() for x in data), strict=True):
                     same.join(together)

@@ -114,7 +114,7 @@ class RangesFile:
         gains = channels.spread(by_number)
         for value in {**given, **gains}:
             if not np.array_equal(given.get(value, ()), gains.get(value, ())):
-                raise other_net(path, f"its gains for `{value.name}` do not suit this net and its outputs")
+                raise other_net(path, f"its gains for `{value.name}` do not suit this net, its outputs or the target")
         return gains
 
 

@@ -9,6 +9,7 @@ from caffe_parser.graph import Array, ComputeGraph, Node, Tensor
 from caffe_parser.graph.shape import fixed
 from caffe_parser.ops.arithmetic import vector
 from caffe_parser.ops.convolution import windows_of
+from caffe_parser.targets.target import Int8Form
 
 
 class Layer:
@@ -17,10 +18,13 @@ class Layer:
     axis = 0  # of the output channels in the weights
     is_by_channel = True  # whether the channels of its input and output are along axis 1
     rounds_input = rounds_output = True  # what ONNX Runtime needs to compute it in integers
+    has_one_step = False  # for all its weights
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, form: Int8Form) -> None:
         self.node, self.name, self.groups = node, node.place.layer, int(node.attrs.get("groups", 1))
-        self.x, self.y = node.operands[0], node.output
+        self.x, self.y, self.is_for_chips = node.operands[0], node.output, form == "ascend"
+        if self.is_for_chips:  # there, each layer takes integers and gives floats
+            self.rounds_input, self.rounds_output = True, False
 
     @property
     def weights(self) -> Tensor:
@@ -46,8 +50,8 @@ class Layer:
 
     @property
     def is_worth_rounding(self) -> bool:
-        """Whether int8 can make it smaller or faster."""
-        return True
+        """Whether the target has an int8 form for it."""
+        return not self.is_for_chips or self.x.rank == 4
 
     def matrices(self) -> Array:
         """The weights as (group, row, place in a column)."""
@@ -80,9 +84,14 @@ class Product(Layer):
 
     rounds_output = False
 
-    def __init__(self, node: Node) -> None:
-        super().__init__(node)
+    def __init__(self, node: Node, form: Int8Form) -> None:
+        super().__init__(node, form)
         self.axis, self.is_by_channel = int(node.attrs["transpose"]), node.attrs["axis"] == 1
+        self.has_one_step = self.is_for_chips
+
+    @property
+    def is_worth_rounding(self) -> bool:
+        return not self.is_for_chips or (self.is_by_channel and not self.axis and self.x.rank <= 4)
 
     def matrices(self) -> Array:
         return np.expand_dims(np.moveaxis(self.weights.numpy(), self.axis, 0), 0)
@@ -116,7 +125,8 @@ class Deconvolution(Layer):
 
     @property
     def is_worth_rounding(self) -> bool:
-        return self.groups == 1  # groups would have to share their steps, and are mostly bilinear enlarging
+        is_plain = not self.is_for_chips or (self.x.rank == 4 and set(self.node.attrs["dilations"]) == {1})
+        return is_plain and self.groups == 1  # groups would have to share their steps, and mostly only enlarge
 
     def matrices(self) -> Array:
         return np.expand_dims(self.weights.numpy().reshape(self.weights.shape[0], -1).T, 0)
@@ -141,10 +151,10 @@ _KINDS = {
 }
 
 
-def layers_of(graph: ComputeGraph) -> dict[Node, Layer]:
+def layers_of(graph: ComputeGraph, form: Int8Form = "qdq") -> dict[Node, Layer]:
     """Those whose weights are constants, and whose input is not."""
     return {
-        node: _KINDS[node.type](node)
+        node: _KINDS[node.type](node, form)
         for node in graph.nodes
         if node.type in _KINDS and [x for x in node.operands if not x.constant] == node.operands[:1]
     }

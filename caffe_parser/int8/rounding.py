@@ -31,14 +31,14 @@ class Rounded(NamedTuple):
 
 def rounded(layer: Layer, input_step: float | None, moments: Moments | None) -> Rounded:
     """With an `input_step`, the bias will fit in int32. Without `moments`, each weight goes to its nearest integer."""
-    matrices, order = layer.matrices(), layer.summing_order()
+    matrices, order = layer.matrices(), None if layer.is_for_chips else layer.summing_order()
     groups, rows, length = matrices.shape
     at_once = max(_WEIGHTS_AT_ONCE // (groups * length), 1)
     parts = [np.s_[:, start : start + at_once] for start in range(0, rows, at_once)]
     steps = np.hstack([_least_steps(matrices[part], order) for part in parts]).reshape(layer.outputs, -1).max(1)
     if input_step:
         steps = np.maximum(steps, np.abs(layer.bias) / input_step / _LARGEST_BIAS)
-    steps = steps.clip(SMALLEST_STEP).astype(np.float32)
+    steps = steps.clip(max(SMALLEST_STEP, steps.max() * layer.has_one_step)).astype(np.float32)
     row_steps = steps.repeat(groups * rows // layer.outputs).reshape(groups, rows, 1)
     is_centred = groups * rows == layer.outputs  # else rows share a bias, which cannot make up for them all
     feedback = _Feedback(moments, is_centred) if moments and moments.count else None

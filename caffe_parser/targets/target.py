@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar, NamedTuple, Protocol
+from typing import ClassVar, Literal, NamedTuple, Protocol
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, Place
 from caffe_parser.graph import ComputeGraph, Node, Shape
@@ -11,6 +11,8 @@ from caffe_parser.output import Output
 from caffe_parser.targets.formats import Format
 
 Progress = Callable[[int, int], None]  # told the bytes written so far, and their total
+# ONNX's QuantizeLinear and DequantizeLinear, or AscendQuant and AscendDequant around an op on integers.
+Int8Form = Literal["qdq", "ascend"]
 
 
 class Written(NamedTuple):
@@ -30,7 +32,7 @@ class Model(Protocol):
 
 class Target(ABC):
     format: ClassVar[Format]
-    takes_int8: bool = False  # whether it runs the QDQ form
+    int8: Int8Form | None = None
 
     def check_options(self, options: Options, verify: bool = False) -> None:
         given = [*options.record("save"), *["verify"] * verify]
@@ -39,9 +41,14 @@ class Target(ABC):
             for name, help in self.format.foreign_options.items()
             if name in given
         ]
-        if options.int8 and not self.takes_int8:
-            message = "--int8 has no form for this target: it writes ONNX's QDQ nodes, for ONNX Runtime and OpenVINO"
-            problems.append(Diagnostic("bad-option", message, help="leave it out, or write ONNX with --target onnx"))
+        if options.int8 and not self.int8:
+            help = "leave it out, or use --target onnx for ONNX Runtime and OpenVINO"
+            problems.append(Diagnostic("bad-option", "--int8 has no form for this target", help=help))
+        elif options.int8 and self.int8 == "ascend" and verify and not problems:
+            help = "leave it out: with --calibrate, the conversion measures the loss itself"
+            problems.append(
+                Diagnostic("bad-option", "only atc reads Ascend's int8, so --verify cannot run it", help=help)
+            )
         if problems:
             raise ConversionError(*problems)
 

@@ -1,11 +1,8 @@
 """Options and samples from which no int8 model can be made, and `batch`."""
 
-import socket
-
 import numpy as np
 import pytest
 
-import caffe_parser
 from tests.batch.zoo import Zoo
 from tests.int8.nets import CHAIN, X
 from tests.nets import assert_refused
@@ -24,14 +21,6 @@ def refused(tmp_path, monkeypatch):
     return check
 
 
-@pytest.fixture
-def unused_server():
-    """A port of our own, on which nothing answers."""
-    with socket.socket() as own:
-        own.bind(("127.0.0.1", 0))
-        yield f"127.0.0.1:{own.getsockname()[1]}"
-
-
 @pytest.mark.parametrize(
     ("options", "code", "words"),
     [
@@ -39,7 +28,7 @@ def unused_server():
         ({"int8": False}, "bad-option", "--calibrate means nothing without --int8"),
         ({"fp16": True}, "bad-option", "--fp16"),
         ({"opset": 11}, "opset-too-low", "--opset 13"),
-        ({"target": "ascend"}, "bad-option", "no form for this target"),
+        ({"target": "ascend", "verify": True}, "bad-option", "only atc reads"),
         ({"target": "opencv"}, "bad-option", "no form for this target"),
         ({"keep_float": "a_relu"}, "bad-option", "named `a_relu`"),
         ({"keep_float": "a,b,c"}, "bad-option", "leave out --int8"),
@@ -79,14 +68,6 @@ def test_each_input_needs_samples(refused):
     net = Net(CHAIN.text + data(1, 4, name="more") + layer("y", "TanH", "more"), CHAIN.weights)
     for given in ("x.npy", "data=x.npy"):
         refused("bad-input", "`data`, `more`", net, calibrate=given)
-
-
-def test_ascends_formats(tmp_path, unused_server):
-    files, options = CHAIN.write(tmp_path), {"int8": True, "calibrate": "x.npy"}
-    with pytest.raises(caffe_parser.ConversionError, match="--int8 has no form"):
-        caffe_parser.convert(*files, tmp_path / "net.air", **options)
-    with pytest.raises(caffe_parser.ConversionError, match="--int8 has no form"):
-        caffe_parser.compile(*files, tmp_path / "net.om", server=unused_server, retries=0, **options)
 
 
 def test_batch_runs_again_when_the_samples_change(tmp_path):

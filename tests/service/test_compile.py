@@ -208,3 +208,17 @@ def test_a_killed_client_leaves_no_copy_of_the_model(atc_server, tmp_path, monke
 def test_a_wrong_command_line(tmp_path, flags):
     done = subprocess.run([*COMMAND, "compile", NET, WEIGHTS, "-o", tmp_path / "n.om", *flags], capture_output=True)
     assert done.returncode == 2
+
+
+@posix_only
+def test_each_compiler_gets_its_form_of_int8(atc_server, ort_server, tmp_path):
+    np.save(tmp_path / "x.npy", (caffe := np.load(TINY / "caffe.npz"))["data"])
+    options = {"int8": True, "calibrate": tmp_path / "x.npy"}
+    for format in ("onnx", "air"):
+        for_chip(atc_server, tmp_path, format=format, **options)
+        assert b"AscendDequant" in (tmp_path / "net.om").read_bytes()
+    for more in ({"target": "onnx"}, {"save_ranges": tmp_path / "ranges.json"}, {"aipp": tmp_path / "aipp.cfg"}):
+        assert refusal(for_chip, atc_server, tmp_path, **options, **more).code == "bad-option"
+    caffe_parser.compile(NET, WEIGHTS, tmp_path / "net.ort", server=ort_server.address, **options)
+    [score] = onnxruntime.InferenceSession(tmp_path / "net.ort").run(["score"], {"data": caffe["data"]})
+    assert 0 < np.abs(score - caffe["score"]).max() < 0.05 * np.abs(score).max()

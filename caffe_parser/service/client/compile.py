@@ -67,9 +67,11 @@ class Compilation:
 
     def __init__(self, given: Mapping[str, Any], watch: Watcher | None = None) -> None:
         self.options, self.tell = CompileOptions.read(given), watch or (lambda _: None)
-        if self.options.int8:
-            message = "--int8 has no form for a compile server: atc does not take ONNX's QDQ nodes"
-            raise failure("bad-option", message, "leave it out, or use `convert` for ONNX Runtime or OpenVINO")
+        if self.options.save_ranges:
+            raise failure("bad-option", "`compile` writes no ranges", "use `convert --target ascend --save-ranges`")
+        if self.options.aipp and self.options.calibrate:
+            help = "give what AIPP makes of them to `convert --target ascend --save-ranges`, and compile with --ranges"
+            raise failure("bad-option", "the samples of --calibrate would not go through --aipp", help)
         self._load, self.save_options = ({key: given.get(key) for key in Options.names(stage)} for stage in _STAGES)
         self.job, self.name = _job(self.options), f"model.{self.options.format}"
         self._is_for_atc = True
@@ -103,6 +105,8 @@ class Compilation:
         """Tell atc of the graph's inputs, and refuse what it would reject or get wrong."""
         if not self._is_for_atc:
             return
+        if self.options.int8 and self.target.int8 != "ascend":
+            raise failure("bad-option", "atc does not take this target's form of int8", "leave out --target")
         graph.name, ascend = fit(graph.name), self.job.ascend  # a net may be named after its file, with a `..`
         ascend.input_shape.extend(_input_shapes(graph, self.target, self.options))
         check_inputs(ascend)

@@ -176,6 +176,11 @@ def held(dtype: DType) -> DType:
     return INT32 if dtype == INT else dtype
 
 
+def summed(dtype: DType) -> DType:
+    """The dtype that a convolution or product gives for an input of this one."""
+    return INT32 if dtype == np.int8 else dtype
+
+
 @cache
 def _definition(op_type: str) -> OpDefinition:
     return OpDefinition(op_type)

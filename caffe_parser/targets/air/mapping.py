@@ -3,7 +3,7 @@
 from functools import partial
 
 from caffe_parser.graph import Node
-from caffe_parser.targets.air.builder import INT32, AirBuilder, Size, held
+from caffe_parser.targets.air.builder import INT32, AirBuilder, Size, held, summed
 from caffe_parser.targets.air.messages import TypeCode
 from caffe_parser.targets.air.refusals import at_most, known, refusal
 from caffe_parser.targets.mappers import Mappers

@@ -15,6 +15,8 @@ OPTIONAL_INPUTS = "_opt_input"  # a node that has this attribute overrides its d
 _DATA_TYPES = {
     np.dtype("float32"): ge.DT_FLOAT,
     np.dtype("float16"): ge.DT_FLOAT16,
+    np.dtype("int8"): ge.DT_INT8,
+    np.dtype("uint64"): ge.DT_UINT64,
     np.dtype("int32"): ge.DT_INT32,
     np.dtype("int64"): ge.DT_INT64,
     np.dtype("bool"): ge.DT_BOOL,

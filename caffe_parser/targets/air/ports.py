@@ -17,6 +17,8 @@ PORTS: dict[str, tuple[str, str]] = {
     **dict.fromkeys(_BINARY.split(), ("x1 x2", "y")),
     **dict.fromkeys(_REDUCTIONS.split(), ("x axes", "y")),
     "ArgMaxV2": ("x dimension", "y"),
+    "AscendDequant": ("x deq_scale", "y"),
+    "AscendQuant": ("x", "y"),
     "Bias": ("x bias", "y"),
     "BNInference": ("x mean variance momentum scale? offset?", "y"),
     "BroadcastTo": ("x shape", "y"),

@@ -15,6 +15,7 @@ from caffe_parser.targets.target import Target
 
 class AirTarget(Target):
     format = AIR
+    int8 = "ascend"
 
     def has_form(self, node: Node, options: Options) -> bool:
         return MAPPERS.find(node) is not None

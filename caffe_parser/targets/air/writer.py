@@ -37,7 +37,8 @@ class AirFile:
 
         sides = zip(output.side_files(names, write_main), ([node.attrs["value"]] for node in outside), strict=True)
         write_pieces([*sides, (output.file, main(names))], progress)
-        return Written("AIR", {name: y.shape for name, y in self.air.outputs.items()}, self.air.notes, names)
+        label = "AIR" + ", int8" * any(node.type == "AscendDequant" for node in self.air.nodes)
+        return Written(label, {name: y.shape for name, y in self.air.outputs.items()}, self.air.notes, names)
 
     def _pieces(self, locations: Mapping[Node, str]) -> list[Piece]:
         body: list[Piece] = [_serialized(graph_head(self.air))]

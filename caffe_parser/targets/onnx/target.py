@@ -14,7 +14,7 @@ from caffe_parser.targets.onnx.builder import OnnxBuilder
 from caffe_parser.targets.onnx.lowering import Lowering, mapper_for
 from caffe_parser.targets.onnx.mappers import MAPPERS
 from caffe_parser.targets.onnx.writer import OnnxFile
-from caffe_parser.targets.target import Target
+from caffe_parser.targets.target import Int8Form, Target
 
 
 @dataclass
@@ -26,7 +26,7 @@ class OnnxTarget(Target):
     for_chips: bool = False  # whether it takes the forms for Ascend's chips
     builder: type[OnnxBuilder] = OnnxBuilder
     opsets: range = OPSETS
-    takes_int8: bool = False
+    int8: Int8Form | None = None
 
     format = ONNX
 

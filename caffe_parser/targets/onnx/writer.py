@@ -23,7 +23,7 @@ class OnnxFile:
         metadata = graph.options.record("load") | options.record("save")
         self.head = model_message(options.opset, metadata, (node.domain for node in lowered.nodes))
         label = f"ONNX opset {options.opset}" + (", float16" if options.fp16 else "")
-        label += ", int8" * any(node.op_type == "DequantizeLinear" for node in lowered.nodes)
+        label += ", int8" * any(node.op_type in ("DequantizeLinear", "AscendDequant") for node in lowered.nodes)
         self._written = Written(label, {name: y.shape for name, y in graph.outputs.items()}, notes)
 
     def write(self, output: Output, progress: Progress | None) -> Written:

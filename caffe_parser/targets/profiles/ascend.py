@@ -39,4 +39,6 @@ class AtcTarget(OnnxTarget):
 _workarounds = Mappers()
 _workarounds.maps("BNLL")(opencv.softplus)  # in float16, exp overflows from 12 on
 
-target = AtcTarget("atc", _workarounds, detections="padded", for_chips=True, builder=AtcBuilder, opsets=range(11, 19))
+target = AtcTarget(
+    "atc", _workarounds, detections="padded", for_chips=True, builder=AtcBuilder, opsets=range(11, 19), int8="ascend"
+)

@@ -3,4 +3,4 @@
 from caffe_parser.targets.onnx import OnnxTarget
 from caffe_parser.targets.profiles import opencv
 
-target = OnnxTarget("ONNX", opencv.workarounds, takes_int8=True)
+target = OnnxTarget("ONNX", opencv.workarounds, int8="qdq")

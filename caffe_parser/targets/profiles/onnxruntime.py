@@ -2,4 +2,4 @@
 
 from caffe_parser.targets.onnx import OnnxTarget
 
-target = OnnxTarget("ONNX Runtime", takes_int8=True)
+target = OnnxTarget("ONNX Runtime", int8="qdq")

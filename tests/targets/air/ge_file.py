@@ -12,6 +12,7 @@ import numpy as np
 from caffe_parser._generated import ge_ir_pb2 as ge
 
 DTYPES = {ge.DT_FLOAT: "<f4", ge.DT_INT32: "<i4", ge.DT_INT64: "<i8", ge.DT_BOOL: "?"}
+DTYPES |= {ge.DT_INT8: "i1", ge.DT_UINT64: "<u8"}
 
 
 class TypeCode(int):
@@ -37,6 +38,8 @@ SIGNATURES = {
     **dict.fromkeys(_REDUCTIONS.split(), ("x axes", "y", {"keep_dims": False})),
     "Data": ("x", "y", {"index": 0}),
     "Const": ("", "y", {"value": np.ndarray}),
+    "AscendQuant": ("x", "y", {"scale": float, "offset": float}),
+    "AscendDequant": ("x deq_scale", "y", {"dtype": 0}),
     "Conv2D": (
         "x filter bias? offset_w?",
         "y",

@@ -20,6 +20,7 @@ def evaluate(model, inputs):
     values = dict(zip(model.inputs, inputs, strict=True))
     readers = Counter([*model.outputs, *(link for op in model.ops for link in op.inputs)])
     maps = {}  # the size of each Yolo op's input, by its first output
+    offsets = {}  # of each int8 value
     for op in model.ops:
         operands = [values[link] for link in op.inputs if link]
         assert not any(op.inputs[len(operands) :]), "an old GE cannot load a linked input after an open one"
@@ -28,6 +29,11 @@ def evaluate(model, inputs):
             maps[f"{op.name}:0"] = operands[0].shape[2:]
         elif op.type.startswith("Yolo"):
             attrs = attrs | {"maps": [maps[link] for link in op.inputs[: len(operands) // 3]]}
+        if op.type == "AscendQuant":
+            offsets[f"{op.name}:0"] = int(attrs["offset"])
+        elif op.inputs and op.inputs[0] in offsets:  # the compiler hands the zero point on, and pads with it
+            assert [x.dtype for x in operands] == [np.int8, np.int8, np.int32][: len(operands)]
+            operands = [operands[0].astype(np.int64) - offsets[op.inputs[0]], *operands[1:]]
         with np.errstate(all="ignore"):
             results = values[f"{op.name}:0"] if op.type == "Data" else MEANINGS[op.type](*operands, **attrs)
         results = results if isinstance(results, list) else [results]
@@ -81,13 +87,19 @@ def deconvolution(x, filter, bias=None, *, strides, pads, dilations, groups, dat
     _check_window(x, filter, strides, pads, dilations, data_format)
     assert len(strides) == x.ndim - 2
     sizes = [(x.shape[a] - 1) * strides[a - 2] + dilations[a] * (filter.shape[a] - 1) + 1 for a in range(2, x.ndim)]
-    y = np.zeros((len(x), groups * filter.shape[1], *sizes), np.float32)
+    y = np.zeros((len(x), groups * filter.shape[1], *sizes), x.dtype)
     grouped = filter.reshape(groups, -1, *filter.shape[1:]).swapaxes(1, 2)
     for tap, met in _taps(filter.shape[2:], x.shape[2:], strides, dilations[2:]):
         part = np.ascontiguousarray(grouped[tap]) @ x.reshape(len(x), groups, grouped.shape[2], -1)
         y[met] += part.reshape(len(x), -1, *x.shape[2:])
     y = y[(..., *map(slice, pads[::2], np.subtract(sizes, pads[1::2])))]
     return y if bias is None else y + _from_axis(bias, y, 1)
+
+
+def ascend_dequant(x, deq_scale, dtype):
+    assert (x.dtype, deq_scale.dtype, dtype) == (np.int32, np.uint64, 0)
+    assert deq_scale.shape in ((1,), x.shape[1:2]) and not (deq_scale >> np.uint64(32)).any()
+    return x.astype(np.float32) * _from_axis(deq_scale.astype(np.uint32).view(np.float32), x, 1)
 
 
 def conv3d_transpose(input_size, *operands, strides, **attrs):
@@ -319,6 +331,8 @@ MEANINGS = {
     **ge_detectors.MEANINGS,
     "Abs": np.abs,
     "ArgMaxV2": lambda x, dimension, dtype: x.argmax(int(dimension)).astype({3: np.int32}[dtype]),
+    "AscendDequant": ascend_dequant,
+    "AscendQuant": lambda x, scale, offset: np.rint(x * scale + offset).clip(-128, 127).astype(np.int8),
     "Bias": lambda x, bias, axis, num_axes, bias_from_blob: x + _operand(bias, x, axis, num_axes),
     "BNInference": bn_inference,
     "BNLL": lambda x: np.logaddexp(0, x),

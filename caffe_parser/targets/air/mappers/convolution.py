@@ -1,7 +1,9 @@
 """Convolutions. GE's are 2-D or 3-D, so one of fewer axes gains axes of size 1."""
 
+from typing import Any
+
 from caffe_parser.graph import Edge, Ints
-from caffe_parser.targets.air.mapping import MAPPERS, AirBuilder, at_most, known, maps
+from caffe_parser.targets.air.mapping import MAPPERS, AirBuilder, at_most, known, maps, summed
 
 _STRIDE, _EXTENT = 63, 255
 
@@ -13,10 +15,24 @@ def _check_window(filter: Edge, strides: Ints, pads: Ints, dilations: Ints) -> N
 
 
 @maps("Conv2D", "ConvND", "Deconvolution", "DeconvolutionND")
-def convolution(
-    g: AirBuilder, x: Edge, filter: Edge, bias: Edge | None, *, strides: Ints, pads: Ints, dilations: Ints, groups: int
+def convolution(g: AirBuilder, x: Edge, filter: Edge, bias: Edge | None, **attrs: Any) -> Edge:
+    return convolution_as(g.source.type, g, x, filter, bias, **attrs)
+
+
+def convolution_as(
+    kind: str,
+    g: AirBuilder,
+    x: Edge,
+    filter: Edge,
+    bias: Edge | None,
+    *,
+    strides: Ints,
+    pads: Ints,
+    dilations: Ints,
+    groups: int,
 ) -> Edge:
-    count, is_up = x.rank - 2, g.source.type.startswith("Deconvolution")
+    """`kind` is the type of our op."""
+    count, is_up = x.rank - 2, kind.startswith("Deconvolution")
     strides, dilations = ((*values[len(values) - count :], 1, 1)[:2] for values in (strides, dilations))
     pads, filter = (*pads, 0, 0, 0, 0)[:4], g.with_rank(filter, 4)
     _check_window(filter, strides, pads, dilations)
@@ -26,6 +42,7 @@ def convolution(
         filter,
         bias,
         out=(*g.shape, 1, 1)[:4],
+        out_type=summed(x.dtype),
         strides=strides if is_up else (1, 1, *strides),
         pads=pads,
         dilations=(1, 1, *dilations),

@@ -5,7 +5,10 @@ from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
 
 
 def _flattened(g: OnnxBuilder, x: OnnxValue, axis: int) -> OnnxValue:
-    """An int8 value is flattened as integers, since a runtime looks for DequantizeLinear right before the product."""
+    """A runtime looks for DequantizeLinear right before the product, and atc for AscendQuant."""
+    if x.producer and x.producer.op_type == "AscendQuant":
+        rows = g.node("Flatten", *x.producer.operands, axis=axis)
+        return g.nodes("AscendQuant", [rows], [x.dtype], **x.producer.attributes)[0]
     if not x.producer or x.producer.op_type != "DequantizeLinear":
         return g.node("Flatten", x, axis=axis)
     whole, *grid = x.producer.operands

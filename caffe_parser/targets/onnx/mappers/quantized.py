@@ -1,11 +1,22 @@
-"""Int8 in the QDQ form. A runtime computes an op in integers where it finds these nodes around it."""
+"""Int8. A runtime computes an op in integers where it finds QDQ nodes around it, and atc where it finds its own."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from caffe_parser.graph import FLOAT
+from caffe_parser.ops.quantized import packed_steps
+from caffe_parser.targets.onnx.mappers.convolution import convolution, deconvolution
+from caffe_parser.targets.onnx.mappers.dense import fully_connection
 from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
 
 _BYTE = np.dtype(np.uint8)
+_LAYERS: dict[str, Callable[..., OnnxValue]] = {
+    "Conv2D": convolution,
+    "Deconvolution": deconvolution,
+    "FullyConnection": fully_connection,
+}
 
 
 @maps("FakeQuantize", since=10)
@@ -27,3 +38,25 @@ def stay_float(g: OnnxBuilder, x: OnnxValue) -> OnnxValue:
     It would remove an Identity first, but it keeps the sum of one value.
     """
     return g.node("Sum", x)
+
+
+@maps("AscendQuant")
+def ascend_quant(g: OnnxBuilder, x: OnnxValue, *, scale: float, offset: float) -> OnnxValue:
+    """As Huawei's own tool writes it: in the default domain, though ONNX has no such op."""
+    return g.nodes("AscendQuant", [x], [np.dtype(np.int8)], scale=scale, offset=offset, dst_type="INT8")[0]
+
+
+@maps("Int8Layer")
+def int8_layer(
+    g: OnnxBuilder,
+    x: OnnxValue,
+    weights: OnnxValue,
+    bias: OnnxValue | None,
+    steps: OnnxValue,
+    *,
+    zero: int,
+    kind: str,
+    **attrs: Any,
+) -> OnnxValue:
+    scale = g.const(packed_steps(steps.constant), name=steps.name)
+    return g.nodes("AscendDequant", [_LAYERS[kind](g, x, weights, bias, **attrs), scale], [FLOAT])[0]
