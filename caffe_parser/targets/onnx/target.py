@@ -26,6 +26,7 @@ class OnnxTarget(Target):
     for_chips: bool = False  # whether it takes the forms for Ascend's chips
     builder: type[OnnxBuilder] = OnnxBuilder
     opsets: range = OPSETS
+    takes_int8: bool = False
 
     format = ONNX
 
