@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from caffe_parser.diagnostics import ConversionError
+from caffe_parser.free_sizes import with_free_sizes
 from caffe_parser.frontend.finite import naming_every_bad_blob
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
@@ -29,7 +31,7 @@ File = str | PathLike[str]
 
 def load(net: File, weights: File | None = None, **options: Any) -> ComputeGraph:
     """Import a net. The weights stay on disk, so their file must not change while the graph is in use."""
-    return _load(net, weights, Options.read(options, "load"))
+    return load_with(net, weights, Options.read(options, "load"))
 
 
 def save(graph: ComputeGraph, path: File, *, progress: Progress | None = None, **options: Any) -> Summary:
@@ -63,10 +65,15 @@ def convert(
     chosen = Options.read(options)
     check_target(Path(output), [Path(path) for path in (net, weights, *chosen.files()) if path])
     target = _target(Path(output), chosen, verify)
-    return _save(_load(net, weights, chosen), Path(output), target, chosen, progress, verify, calibrating)
+    graph = load_with(net, weights, chosen)
+    if target.frees_sizes:
+        open_inputs = [name for name in graph.inputs if name not in chosen.input_shape]
+        graph = with_free_sizes(graph, partial(load_with, net, weights), target, chosen, open_inputs)
+    return _save(graph, Path(output), target, chosen, progress, verify, calibrating)
 
 
-def _load(net: File, weights: File | None, options: Options) -> ComputeGraph:
+def load_with(net: File, weights: File | None, options: Options) -> ComputeGraph:
+    """`load`, with options that have been read."""
     imported = Extension(options).import_net(Path(net), None if weights is None else Path(weights))
     if imported.problems:
         raise ConversionError(*imported.problems)
@@ -120,7 +127,8 @@ def _verified(graph: ComputeGraph, model: Path, options: Options, progress: Prog
     from caffe_parser.verify.samples import sources_of
 
     least = None if options.min_snr is None else min(options.min_snr, RUINED)
-    report = verify_model(graph, model, sources_of(graph, options.calibrate), min_snr=least, progress=progress)
+    samples = sources_of(graph, options.calibrate)
+    report = verify_model(graph, model, samples, min_snr=least, target=options.target, progress=progress)
     if not report.passed:
         raise ConversionError(*report.diagnostics())
     return report

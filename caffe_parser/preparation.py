@@ -13,7 +13,9 @@ def prepared(graph: ComputeGraph, target: Target, options: Options, progress: Pr
     """A copy of the graph, after every pass. `progress` is told how far each step of --int8 has come."""
     dump = _dumper(options)
     dump("imported", graph)
+    order = target.ordered_outputs(graph)
     graph = graph.copy() if options.no_optimize else optimized(graph, dump)
+    graph.outputs = {name: graph.outputs[name] for name in order}
     if options.fp16:
         from caffe_parser.passes.half_precision import half_precision
         from caffe_parser.verify.half_range import half_risks

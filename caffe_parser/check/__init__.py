@@ -44,7 +44,7 @@ def check_net(net: File, weights: File | None = None, *, dump: File | None = Non
             target.lower(prepared(graph, target, plain), plain)
             if not report.problems:
                 lowest = replace(plain, opset=OPSETS[0], dump_passes=None)
-                report.lowest_opset = target.lowest_opset(prepared(graph, target, lowest))
+                report.lowest_opset = target.lowest_opset(prepared(graph, target, lowest), lowest)
         if dump:
             write_dump(imported.graph, Path(dump))
     report.problems = list(distinct(report.problems))

@@ -52,7 +52,14 @@ def command(
     sources = _sources(inputs, graph.inputs)
     with progress_bar("verifying", in_bytes=False) as progress:
         report = verify_model(
-            graph, files[-1], sources, expected, tolerance=tolerance, min_snr=options["min_snr"], progress=progress
+            graph,
+            files[-1],
+            sources,
+            expected,
+            tolerance=tolerance,
+            target=options["target"] or "",
+            min_snr=options["min_snr"],
+            progress=progress,
         )
     if as_json:
         click.echo(json.dumps(report.as_json(), indent=2))

@@ -7,6 +7,7 @@ from pathlib import Path
 from caffe_parser.diagnostics import Diagnostic, Place, collecting, did_you_mean, failure, quoted
 from caffe_parser.frontend.builder import Context
 from caffe_parser.frontend.catalogue import Catalogue
+from caffe_parser.frontend.channels_last import blaming_channels_last
 from caffe_parser.frontend.dialects import Dialects
 from caffe_parser.frontend.parameters import FILLED, Parameters
 from caffe_parser.frontend.phases import Phases
@@ -71,6 +72,7 @@ def import_net(
     if not graph.outputs and not problems:
         help = f"name a blob with --outputs. If the rules remove too much, {phases.advice()}"
         problems.append(Diagnostic("no-outputs", "no layer gives an output in TEST", Place(str(net)), help))
+    problems[:] = blaming_channels_last(problems, options)
     problems.sort(key=lambda problem: problem.place.line)
     if not options.outputs and (left_out := wiring.left_out()):
         graph.notes.append(f"left out, since they only score a result: {quoted(left_out)}")

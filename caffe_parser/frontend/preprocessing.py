@@ -1,7 +1,8 @@
-"""--mean, --scale and --swap-rb, as ops in front of the net. Padding then meets Caffe's zeros at the borders."""
+"""From a picture as it comes to what the net reads, as ops in front of it. Padding then meets Caffe's zeros."""
 
 import math
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,8 @@ from caffe_parser.graph.shape import show
 def preprocessed(graph: ComputeGraph, settings: Settings) -> dict[Edge, Edge]:
     """For each input that is a picture, the edge that the net reads in its place."""
     options = graph.options
-    if options.mean is None and options.scale == 1 and not options.swap_rb:
+    is_plain = (options.scale, options.input_type, options.input_layout) == (1, "float32", "nchw")
+    if is_plain and options.mean is None and not options.swap_rb:
         if any(settings.get("preprocess", False, name) for name in graph.inputs):
             raise _refusal("an input is to be preprocessed, but not told how", "give --mean, --scale or --swap-rb")
         return {}
@@ -44,22 +46,44 @@ def _pictures(graph: ComputeGraph, settings: Settings) -> list[str]:
 def _preprocess(graph: ComputeGraph, name: str) -> Edge:
     options, edge, steps, mean = graph.options, graph.inputs[name], [], np.zeros(())
     builder = GraphBuilder(graph, f"{name}/preprocess", edge.producer.place)
-    x = Value(builder, edge)
+    x, takes_bytes, has_channels_last = (
+        Value(builder, edge),
+        options.input_type == "uint8",
+        options.input_layout == "nhwc",
+    )
+    if takes_bytes:
+        steps.append("turns uint8 into float32")
+    if has_channels_last:
+        if edge.rank != 4:
+            raise _refusal(f"--input-layout needs a picture, but `{name}` is {show(edge.shape)}", "leave it out")
+        edge.desc = edge.desc._replace(shape=tuple(edge.shape[axis] for axis in (0, 2, 3, 1)))
+        x = x.transpose(0, 3, 1, 2)
+        steps.append("puts the channels first")
     if options.swap_rb:
-        if edge.shape[1:2] != (3,):
-            raise _refusal(f"--swap-rb needs 3 channels, but `{name}` is {show(edge.shape)}", "leave it out")
+        if x.edge.shape[1:2] != (3,):
+            raise _refusal(f"--swap-rb needs 3 channels, but `{name}` is {show(x.edge.shape)}", "leave it out")
         x = builder.add("ReverseV2D", x, axis=[1])
         steps.append("reverses the channels")
     if options.mean is not None:
-        mean = _fitted(_read(options.mean), edge, name)
+        mean = _fitted(_read(options.mean), x.edge, name)
         x = builder.add("Bias", x, -mean, axis=int(mean.ndim > 0), num_axes=mean.ndim)
         steps.append("subtracts the mean")
     if options.scale != 1:
-        x = builder.add("Power", x, scale=options.scale)
-        steps.append(f"multiplies by {options.scale:g}")
+        x = _scaled(x, options.scale, name)
+        steps.append(f"multiplies by {', '.join(f'{factor:g}' for factor in np.ravel(options.scale))}")
     graph.notes.append(f"on `{name}`, the model first {', then '.join(steps)}")
-    graph.preprocessing[name] = Preprocessing(float(mean.mean()), options.scale, options.swap_rb)
+    averages = float(mean.mean()), float(np.mean(options.scale))
+    graph.preprocessing[name] = Preprocessing(*averages, options.swap_rb, takes_bytes, has_channels_last)
     return x.edge
+
+
+def _scaled(x: Value, scale: float | tuple[float, ...], name: str) -> Any:
+    if not isinstance(scale, tuple):
+        return x.builder.add("Power", x, scale=scale)
+    if x.edge.shape[1:2] != (len(scale),):
+        message = f"--scale has {len(scale)} numbers, but `{name}` is {show(x.edge.shape)}"
+        raise _refusal(message, "give one number, or one for each channel; write a decimal with a point")
+    return x.builder.add("Scale", x, np.array(scale))
 
 
 def _read(mean: tuple[float, ...] | Path) -> Array:

@@ -22,11 +22,13 @@ _CONST, _DATA = OpDefinition("Const"), OpDefinition("Data")
 
 
 class Preprocessing(NamedTuple):
-    """What the graph does to an input before the net reads it. `mean` is the average of what it subtracts."""
+    """What the graph does to an input before the net reads it. `mean` and `scale` are averages over the channels."""
 
     mean: float = 0.0
     scale: float = 1.0
     swaps_rb: bool = False
+    takes_bytes: bool = False  # the model's input is uint8, and the graph's holds the same numbers as floats
+    has_channels_last: bool = False
 
 
 class ComputeGraph:

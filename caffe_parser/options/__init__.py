@@ -60,8 +60,16 @@ class Options:
         "Subtract numbers, a .npy or a .binaryproto, in the net's channel order.",
         "MEAN",
     )
-    scale: float = option(1.0, "load", readers.read_number, "Multiply the input by this, after the mean.", "S")
+    scale: float | tuple[float, ...] = option(
+        1.0, "load", readers.read_scale, "Multiply the input by this after the mean, or each channel by its own.", "S"
+    )
     swap_rb: bool = option(False, "load", readers.read_switch, "Reverse the input's channels, before the mean.")
+    input_type: str = option(
+        "float32", "load", readers.one_of("float32", "uint8"), "uint8 takes a picture's bytes as they are.", "TYPE"
+    )
+    input_layout: str = option(
+        "nchw", "load", readers.one_of("nchw", "nhwc"), "nhwc takes a picture with its channels last.", "LAYOUT"
+    )
     plugin: tuple[Path | str, ...] = option(
         (), "load", readers.read_plugins, "Python code that registers your own layers.", "FILE_OR_MODULE", True
     )
@@ -72,6 +80,13 @@ class Options:
         (), "load", readers.read_names, "Emit layers of this type as nodes of a custom domain.", "TYPE", True
     )
     target: str = option("", "save", readers.read_text, "The runtime to write for; see docs/targets.md.", "NAME")
+    detections: str = option(
+        "",
+        "save",
+        readers.one_of("caffe", "padded", "decoded"),
+        "A detector's rows: caffe, padded to a fixed number, or decoded, with no NMS. The target has a default.",
+        "KIND",
+    )
     opset: int = option(13, "save", readers.read_opset, "The ONNX opset, 7 to 21; 13 by default.", "N")
     fp16: bool = option(
         False, "save", readers.read_switch, "Half-precision weights and arithmetic; inputs and outputs stay float32."

@@ -83,6 +83,26 @@ def read_number(value: Any) -> float:
     return number
 
 
+def read_scale(value: Any) -> float | tuple[float, ...]:
+    if not (
+        numbers := tuple(map(read_number, items_of(value.strip("[]() ") if isinstance(value, str) else value, ",")))
+    ):
+        raise ValueError("no number is given")
+    # In `0,017`, the comma is surely a decimal one.
+    if len(numbers) > 1 and 0 in numbers:
+        raise ValueError(f"`{value}` would zero a channel; write a decimal with a point")
+    return numbers if len(numbers) > 1 else numbers[0]
+
+
+def one_of(*words: str) -> Callable[[Any], str]:
+    def read(value: Any) -> str:
+        if (word := str(value).strip().lower()) not in words:
+            raise ValueError(f"`{value}` is none of {', '.join(words)}")
+        return word
+
+    return read
+
+
 def read_opset(value: Any) -> int:
     if (opset := read_integer(value)) not in OPSETS:
         raise ValueError(f"opset {opset} is not between {OPSETS[0]} and {OPSETS[-1]}")

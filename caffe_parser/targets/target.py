@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar, NamedTuple, Protocol
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, Place
-from caffe_parser.graph import ComputeGraph, Node, Shape
+from caffe_parser.graph import ComputeGraph, Edge, Node, Shape
 from caffe_parser.options import Options
 from caffe_parser.output import Output
 from caffe_parser.targets.formats import Format
@@ -30,6 +30,8 @@ class Model(Protocol):
 
 class Target(ABC):
     format: ClassVar[Format]
+    detections: Sequence[str] = ("caffe", "padded", "decoded")  # the kinds that it takes, the default first
+    frees_sizes = False  # whether `convert` makes each size dynamic that the net and the user leave open
     takes_int8: bool = False  # whether it runs the QDQ form
 
     def check_options(self, options: Options, verify: bool = False) -> None:
@@ -39,11 +41,18 @@ class Target(ABC):
             for name, help in self.format.foreign_options.items()
             if name in given
         ]
+        if options.detections not in ("", *self.detections):
+            message = f"this target cannot give --detections {options.detections}"
+            problems.append(Diagnostic("bad-option", message, help=f"give {' or '.join(self.detections)}"))
         if options.int8 and not self.takes_int8:
             message = "--int8 has no form for this target: it writes ONNX's QDQ nodes, for ONNX Runtime and OpenVINO"
             problems.append(Diagnostic("bad-option", message, help="leave it out, or write ONNX with --target onnx"))
         if problems:
             raise ConversionError(*problems)
+
+    def ordered_outputs(self, graph: ComputeGraph) -> dict[str, Edge]:
+        """The outputs of an imported graph, in the order that the file is to have."""
+        return graph.outputs
 
     def writing(self, suffix: str) -> "Target":
         """The target for a file of that suffix, where one name stands for a runtime that reads several formats."""
@@ -57,7 +66,7 @@ class Target(ABC):
     def lower(self, graph: ComputeGraph, options: Options) -> Model:
         """The model for a graph that has been through the passes. It raises every reason why there can be none."""
 
-    def lowest_opset(self, graph: ComputeGraph) -> int | None:
+    def lowest_opset(self, graph: ComputeGraph, options: Options) -> int | None:
         """For `check`. None in a format that has no opsets."""
         return None
 

@@ -24,7 +24,7 @@ def folded_mismatch(graph: ComputeGraph, opset: int, tolerance: float) -> Mismat
     if not part.outputs:
         return None
     expand_composites(mapped := part.copy(), lambda node: target.has_form(node, Options(opset=opset)))
-    model = target.lower(mapped, Options(opset=target.lowest_opset(mapped, opset))).in_memory()
+    model = target.lower(mapped, Options(opset=target.lowest_opset(mapped, Options(opset=opset)))).in_memory()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "folded.onnx")
         path.write_bytes(model.SerializeToString())

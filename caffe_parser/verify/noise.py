@@ -43,12 +43,14 @@ def noise(
             values = np.resize(node.op.samples[port](rng, node.attrs, sizes, sizes[port]), shape)
             words = f"seeded values that suit `{port}` of layer `{node.place.layer}`"
         else:
-            centre, scale, _ = graph.preprocessing.get(name, Preprocessing())
+            centre, scale, *_ = how = graph.preprocessing.get(name, Preprocessing())
             reach = max(abs(centre), 1 / (abs(scale) or 1))  # so that --mean and --scale do not flatten the values
             if as_picture:  # pixels go in as they are, unless --scale says that they have more than 8 bits
                 centre, reach = 0, max(reach / 255, 1)
             low, high = (centre + reach * end for end in span)
+            low, high = (0, 255) if how.takes_bytes else (low, high)
             values = low + (high - low) * (_patches(rng, shape) if as_picture else rng.random(shape))
+            values = values.round() if how.takes_bytes else values
             words = f"{'a seeded picture' if as_picture else 'seeded noise'} from {low:.3g} to {high:.3g}"
         inputs[name] = np.asarray(values, np.float32), words
     return inputs

@@ -32,6 +32,7 @@ class OnnxModel:
         self.inputs = {info.name: _shape(info) for info in inputs}
         self._types = {info.name: info.type.tensor_type.elem_type for info in inputs}
         self.outputs = [info.name for info in graph.output]
+        self.output_shapes = {info.name: _shape(info) or () for info in graph.output}
         casts = (to.i for node in graph.node if node.op_type == "Cast" for to in node.attribute if to.name == "to")
         self.is_half = onnx.TensorProto.FLOAT16 in {*casts, *self._types.values(), *constants.values()}
         self.is_int8 = any(map(_is_quantized, graph.node))
@@ -62,7 +63,7 @@ class OnnxModel:
         return results
 
     def _timed(self, opened: Any, inputs: Mapping[str, Array]) -> dict[str, Array]:
-        feeds, start = self._typed(inputs), time.perf_counter()
+        feeds, start = self.typed(inputs), time.perf_counter()
         arrays = opened.run(self.outputs, feeds)
         self.seconds.append(time.perf_counter() - start)
         return {
@@ -73,11 +74,11 @@ class OnnxModel:
 
     def showable(self, inputs: Mapping[str, Array]) -> set[str]:
         """The names that `show` takes: the outputs and the inner values, if they are arrays of numbers."""
-        return self._stages.showable(self._typed(inputs)) - (self.inputs.keys() - {*self.outputs})
+        return self._stages.showable(self.typed(inputs)) - (self.inputs.keys() - {*self.outputs})
 
     def show(self, inputs: Mapping[str, Array], names: Sequence[str]) -> Iterator[Array]:
         """These values in turn, from a run in which nothing is fused."""
-        return self._stages.show(self._typed(inputs), names)
+        return self._stages.show(self.typed(inputs), names)
 
     def overflows(self, inputs: Mapping[str, Array]) -> bool:
         """Whether any value is too large for float16."""
@@ -96,7 +97,7 @@ class OnnxModel:
 
     def run_part(self, inputs: Mapping[str, Array], inner: Mapping[str, Array], output: str) -> Array | None:
         """`output` with other values for some inner ones. None unless it reads them all."""
-        feeds = self._typed(inputs)
+        feeds = self.typed(inputs)
         if not inner.keys() <= {name for node in self._stages.needed([output], inner) for name in names_read(node)}:
             return None
         types = {name: self._stages.inferred(feeds)[name].dtype for name in inner}
@@ -105,12 +106,13 @@ class OnnxModel:
     def inferred_shapes(self, inputs: Mapping[str, Array]) -> dict[str, Shape]:
         """As far as ONNX can tell without a run, whatever shapes the file declares."""
         try:
-            infos = onnx.shape_inference.infer_shapes(self._stages.whole(self._typed(inputs))).graph.value_info
+            infos = onnx.shape_inference.infer_shapes(self._stages.whole(self.typed(inputs))).graph.value_info
         except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, ValueError, RuntimeError):
             return {}
         return {info.name: shape for info in infos if (shape := _shape(info)) is not None}
 
-    def _typed(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
+    def typed(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
+        """The inputs in the types that the model takes."""
         with running(Place(str(self.path))):
             return {
                 name: np.asarray(array, onnx.helper.tensor_dtype_to_np_dtype(self._types[name]), order="C")

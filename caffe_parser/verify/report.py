@@ -20,6 +20,7 @@ class Report:
     inputs: Sequence[str]  # what each one was, in words
     model: Comparison
     caffe: Comparison | None = None  # of the reference with the blobs that were saved from Caffe
+    runtime: Comparison | None = None  # of the model in the target's runtime
     hints: Sequence[str] = ()  # on why the model may differ
     sample: str = ""  # the one that `model` is for, if there are several runs
     precision: str = "float32"
@@ -34,7 +35,7 @@ class Report:
 
     @property
     def _comparisons(self) -> list[Comparison]:
-        return [self.model, self.caffe] if self.caffe else [self.model]
+        return [each for each in (self.model, self.runtime, self.caffe) if each]
 
     @property
     def verdict(self) -> str:
@@ -68,7 +69,7 @@ class Report:
 
     def diagnostics(self) -> list[Diagnostic]:
         """Why it did not pass."""
-        return [*self._problems(self.model), *(self._problems(self.caffe) if self.caffe else ())]
+        return [problem for each in self._comparisons for problem in self._problems(each)]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -77,6 +78,7 @@ class Report:
             "inputs": list(self.inputs),
             **_as_json(self.model),
             "expected": {"verdict": self.caffe.verdict, **_as_json(self.caffe)} if self.caffe else None,
+            "runtime": {"verdict": self.runtime.verdict, **_as_json(self.runtime)} if self.runtime else None,
             "precision": self.precision,
             "samples": self.accuracy.samples if self.accuracy else 0,
             "deciding_sample": self.sample or None,
@@ -111,6 +113,8 @@ class Report:
                 code, message = "float16-overflow", f"the model overflows float16 at layer `{place.layer}`"
                 help = "keep this layer in float32. If the net never meets such inputs, give a real one with --input"
                 notes += [f"input {text}" for text in self.inputs[:LISTED]]
+            elif comparison is self.runtime:
+                code, help = "runtime-differs", "convert with that --target; if it was, upgrade the runtime"
             elif is_model:
                 code, help = "model-differs", "check that the model was made from these files, with these options"
                 notes += self.hints

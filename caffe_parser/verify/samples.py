@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from caffe_parser.diagnostics import file_error, quoted, reading
 from caffe_parser.graph import Array, ComputeGraph, Edge, Shape
+from caffe_parser.graph.compute_graph import Preprocessing
 from caffe_parser.options.samples import sample_files
 from caffe_parser.verify.array_files import mapped_npy
 from caffe_parser.verify.inputs import as_numbers, bad_input, finite, fits, input_named, misshapen
@@ -95,6 +96,10 @@ class Samples:
         """Read one run's inputs. The other arguments are for the noise."""
         graph, words = self._graph, {name: column.words for name, column in self._columns.items()}
         arrays = {name: column.array(index) for name, column in self._columns.items()}
+        for name, how in graph.preprocessing.items():
+            if how.takes_bytes and name in arrays and (arrays[name] != arrays[name].clip(0, 255).round()).any():
+                message = f"`{name}` is uint8, and its samples are not whole numbers from 0 to 255"
+                raise bad_input(message, "give pictures, or arrays as the model takes them")
         settled = {**self._shapes, **{name: array.shape for name, array in arrays.items()}}
         if settled != self._sizes[0]:  # this also refuses sizes that do not suit a layer
             self._sizes = settled, trial_shapes(graph, settled)
@@ -156,14 +161,15 @@ def _of_files(graph: ComputeGraph, name: str, path: Path, shape: Shape) -> _Colu
     if not files:
         help = "put pictures or .npy files in it, like those that the net will meet"
         raise file_error("no-samples", "the folder has no samples", path, help)
-    red_first = name in graph.preprocessing and graph.preprocessing[name].swaps_rb
+    how = graph.preprocessing.get(name, Preprocessing())
+    red_first, order = how.swaps_rb, (0, 3, 1, 2) if how.has_channels_last else range(len(shape))
     pictures = [file for file in files if _is_files(file)]
     is_whole = not pictures and fits(mapped_npy(files[0]).shape, shape)
     wanted = shape if is_whole or not shape else (1, *shape[1:])
 
     def read(index: int) -> Array:
         if _is_files(file := files[index]):
-            return read_picture(file, wanted, red_first=red_first)
+            return read_picture(file, tuple(wanted[n] for n in order), red_first=red_first).transpose(np.argsort(order))
         array = mapped_npy(file)
         if not array.size or not (fits(array.shape, wanted) or fits((1, *array.shape), wanted)):
             raise misshapen(name, array.shape, shape, file)
@@ -174,5 +180,7 @@ def _of_files(graph: ComputeGraph, name: str, path: Path, shape: Shape) -> _Colu
 
     words = path.name if files == [path] else f"{len(files):,} samples from {path.absolute().name}"
     if pictures:
-        words += f", as {'grey' if shape[1:2] == (1,) else 'RGB' if red_first else 'BGR'} from 0 to 255"
+        words += (
+            f", as {'grey' if [shape[n] for n in order][1:2] == [1] else 'RGB' if red_first else 'BGR'} from 0 to 255"
+        )
     return _Column(len(files), read, label, words, 1 if is_whole else _batch(shape))

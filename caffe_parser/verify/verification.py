@@ -1,5 +1,6 @@
 """One verification, from the files to the report."""
 
+import json
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -11,16 +12,20 @@ from caffe_parser.diagnostics import ConversionError, failure, file_error, quote
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.graph.shape import show
 from caffe_parser.options import Options
+from caffe_parser.targets.forms.decoded import without_nms
+from caffe_parser.targets.profiles import target_named
 from caffe_parser.verify.array_files import arrays_in_npz, names_in_npz
 from caffe_parser.verify.candidate import Candidate, paired, possible_names
 from caffe_parser.verify.comparison import compare
 from caffe_parser.verify.folded import folded_mismatch
+from caffe_parser.verify.in_runtime import in_runtime
 from caffe_parser.verify.inputs import fitted
 from caffe_parser.verify.noise import PICTURE_RANGES, RANGES
 from caffe_parser.verify.onnx_model import OnnxModel
 from caffe_parser.verify.pairing import input_ports, narrowed, without
 from caffe_parser.verify.reference import require_kernels
 from caffe_parser.verify.report import Report
+from caffe_parser.verify.runners import RUNNERS
 from caffe_parser.verify.samples import Samples, Source
 from caffe_parser.verify.trial import TOLERANCE, Bar, Trial
 
@@ -38,6 +43,7 @@ def verify_model(
     *,
     tolerance: float | None = None,
     min_snr: float | None = None,
+    target: str = "",
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
     """Compare an ONNX file with the graph as imported.
@@ -45,13 +51,17 @@ def verify_model(
     An input is an array, a .npy file, a picture or a folder of them, and by default seeded noise. `expected` is an
     .npz of blobs that were saved from Caffe, to which the reference is held in turn; it may hold the inputs too.
     `tolerance` is the largest error to allow, and `min_snr` the fewest decibels. `progress` is told the runs that
-    are done and their total.
+    are done and their total. The runtime of `target` runs the first sample too, if it is installed.
     """
     require_kernels(graph)
     if tolerance is not None and not 0 < tolerance < math.inf:
         help = "give a share of a blob's largest value, such as 1e-3"
         raise failure("bad-option", f"the tolerance is {tolerance}", help)
     model, sources = OnnxModel(Path(onnx_path)), dict(inputs or {})
+    if target:
+        target_named(target)  # which refuses a wrong name
+    if model.is_ours and model.options.get("detections") == json.dumps("decoded"):
+        graph = _decoded(graph)
     ports = input_ports(graph, model)
     caffe = None if expected is None else _saved(graph, Path(expected), sources)
     shapes = {name: narrowed(graph.inputs[name].shape, model.inputs[port]) for name, port in ports.items()}
@@ -65,8 +75,15 @@ def verify_model(
         report = Trial(graph, model, ports, Bar(tolerance, min_snr)).report(runs, read, progress or (lambda *_: None))
         first = read(0)
         words = [f"{name} {show(first.arrays[name].shape)}: {first.words[name]}" for name in graph.inputs]
+        runtime = None
+        if target in RUNNERS and report.passed and not as_picture:
+            runtime = in_runtime(graph, model, first.arrays, target, report.model)
+        if report.passed and not runtime and target not in ("", "onnx", "onnxruntime"):
+            why = "is not installed" if target in RUNNERS else "cannot be run from here"
+            report.model.notes.append(f"`{target}` {why}, so only ONNX Runtime ran the model")
         return replace(
             report,
+            runtime=runtime,
             inputs=words,
             caffe=compare(graph, first.arrays, caffe) if caffe else None,
             hints=_hints(graph, model),
@@ -91,6 +108,14 @@ def verify_model(
         except ConversionError:  # such as an index that the net computes, and that a picture puts out of range
             report.model.notes.append(f"the net cannot run on values from {span[0]:g} to {span[1]:g}")
     return report
+
+
+def _decoded(graph: ComputeGraph) -> ComputeGraph:
+    """The new inner values get names that the model lacks, since its own came from a graph that had been folded."""
+    known, decoded = {y.name for node in graph.nodes for y in node.outputs.values()}, without_nms(graph)
+    for y in (y for node in decoded.nodes for y in node.outputs.values() if y.name not in known):
+        y.name += " (reference)"
+    return decoded
 
 
 def _first_telling(reports: Iterable[Report]) -> Report:

@@ -1,10 +1,12 @@
 """--target."""
 
+from contextlib import suppress
+
 import pytest
 
 import caffe_parser
 from caffe_parser.check import check_net
-from tests.nets import TINY, assert_refused
+from tests.nets import TINY, assert_refused, layer, source, write
 from tests.runtime import run_onnx
 from tests.tables import BY_NAME, CASES
 
@@ -16,10 +18,48 @@ def test_the_plain_forms_give_caffes_outputs(case, tmp_path):
     case.check(run_onnx(model, case.inputs()))
 
 
-@pytest.mark.parametrize(("name", "op"), [("roi-pooling", "MaxRoiPool"), ("reverse-time", "ReverseSequence")])
-def test_what_a_runtime_lacks_is_refused_at_its_layer(tmp_path, name, op):
+@pytest.mark.parametrize(
+    ("target", "name", "words"),
+    [
+        ("tract", "roi-align-sampled", ["tract has no RoiAlign", "layer `y`"]),
+        ("mnn", "deconv-3d", ["MNN gets a deconvolution wrong", "layer `y`"]),
+        ("mnn", "dynamic-ssd-batch", ["dynamic batch", "--detections decoded"]),
+        ("ncnn", "deconv-hw", ["batch of 1"]),
+        ("ncnn", "relu", ["the net has none"]),
+        ("rknn", "filter", ["RKNN has no", "NonZero"]),
+    ],
+)
+def test_what_a_runtime_lacks_is_refused_at_its_layer(tmp_path, target, name, words):
     case = BY_NAME[name]
-    assert_refused(tmp_path, "target-unsupported", [op, "OpenCV 5", "layer `y`"], case.row["net"], target="opencv")
+    assert_refused(
+        tmp_path, "target-unsupported", words, case.row["net"], case.weights(), **case.options, target=target
+    )
+
+
+@pytest.mark.parametrize("target", ["opencv", "tract", "mnn", "ncnn", "rknn"])
+@pytest.mark.parametrize("family", ["pooling", "regions", "sequence", "normalization"])
+def test_a_targets_own_forms_give_caffes_outputs(target, family, tmp_path):
+    checked = 0
+    for case in (case for case in CASES if case.family == family):
+        graph = caffe_parser.load(*case.write(tmp_path), **case.options)
+        with suppress(caffe_parser.ConversionError):
+            case.check(run_onnx(caffe_parser.to_onnx(graph, target=target), case.inputs()))
+            checked += 1
+    assert checked or target in ("ncnn", "rknn")
+
+
+@pytest.mark.parametrize(
+    ("last", "given", "shape"),
+    [
+        (layer("a", "TanH", "x"), {}, ("N", 2, "H", "W")),
+        (layer("a", "TanH", "x"), {"x": (3, 2, 5, 5)}, (3, 2, 5, 5)),
+        (layer("a", "InnerProduct", "x", more="inner_product_param { num_output: 1 }"), {}, ("N", 2, 4, 6)),
+    ],
+)
+def test_opencv_gets_free_sizes_and_the_last_layer_first(tmp_path, last, given, shape):
+    files = write(tmp_path, source(1, 2, 4, 6) + layer("Z", "AbsVal", "x") + last)
+    summary = caffe_parser.convert(*files, tmp_path / "m.onnx", target="opencv", input_shape=given, fill_missing=True)
+    assert (summary.inputs["x"], list(summary.outputs)) == (shape, ["a", "Z"])
 
 
 def test_check_asks_the_target(tmp_path):

@@ -1,6 +1,6 @@
 """AIR as a target."""
 
-from caffe_parser.diagnostics import Place
+from caffe_parser.diagnostics import Place, failure
 from caffe_parser.graph import ComputeGraph, Node
 from caffe_parser.options import Options
 from caffe_parser.targets.air.ge_ops import with_ge_ops
@@ -15,12 +15,16 @@ from caffe_parser.targets.target import Target
 
 class AirTarget(Target):
     format = AIR
+    detections = ("padded", "decoded")
 
     def has_form(self, node: Node, options: Options) -> bool:
         return MAPPERS.find(node) is not None
 
     def lower(self, graph: ComputeGraph, options: Options) -> AirFile:
-        formed = in_forms(with_ge_ops(graph), "padded", for_chips=True)
+        if graph.options.input_type == "uint8":
+            help = "leave it out, and let AIPP turn the bytes into floats; or convert to ONNX"
+            raise failure("air-unsupported", "--input-type uint8 is not offered for AIR", help)
+        formed = in_forms(with_ge_ops(graph), options.detections or self.detections[0], for_chips=True)
         air = lower(formed)
         air.notes[:0] = formed.notes[len(graph.notes) :]
         return AirFile(air, graph.options.record("load") | options.record("save"))

@@ -4,4 +4,4 @@ Unlike a composite, a form is not the op's kernel, so `verify` checks the one ag
 forms of the detectors. Ascend's chips also take those in `chips.py`.
 """
 
-from caffe_parser.targets.forms.rewriting import Detections, in_forms
+from caffe_parser.targets.forms.rewriting import in_forms

@@ -26,14 +26,17 @@ class FormBuilder(GraphBuilder):
         self.padding: Padding | None = None  # of the rows that the node reads or, once they are chosen, gives
         self.nodes.append(source)
 
-    def replacement(self, form: Callable[..., Any]) -> list[Edge]:
-        """Run `form(g, *inputs, **attributes)`. The outputs keep their names, and so does the first one's node."""
-        node = self.source
-        values = {port: x and Value(self, x) for port, x in node.inputs.items()}
+    def applying(self, form: Callable[..., Any]) -> Any:
+        """What `form(g, *inputs, **attributes)` gives for the node."""
+        values = {port: x and Value(self, x) for port, x in self.source.inputs.items()}
         inputs, attrs = arguments(
-            values, node.attrs, lambda x, axis: x.shape[axis], lambda a, b, sign: ARITHMETIC[sign](a, b)
+            values, self.source.attrs, lambda x, axis: x.shape[axis], lambda a, b, sign: ARITHMETIC[sign](a, b)
         )
-        results = form(self, *inputs, **attrs)
+        return form(self, *inputs, **attrs)
+
+    def replacement(self, form: Callable[..., Any]) -> list[Edge]:
+        """The form's outputs. They keep the names of the node's, and so does the first one's node."""
+        node, results = self.source, self.applying(form)
         edges = []
         for old, value in zip(node.outputs.values(), results if isinstance(results, list) else [results], strict=True):
             edges.append(new := self.cast(value, old.dtype).edge)

@@ -1,8 +1,8 @@
 """Putting the forms in their nodes' places."""
 
 from collections import deque
-from collections.abc import Callable
-from typing import Any, Literal
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, quoted
 from caffe_parser.graph import ComputeGraph, Edge, GraphBuilder, Node, Value
@@ -10,19 +10,22 @@ from caffe_parser.graph.compute_graph import needed
 from caffe_parser.targets.forms import regions  # noqa: F401 - importing adds its forms
 from caffe_parser.targets.forms.builder import FormBuilder, Padding
 from caffe_parser.targets.forms.chips import CHIPS
+from caffe_parser.targets.forms.decoded import without_nms
 from caffe_parser.targets.forms.detectors import DETECTORS
 from caffe_parser.targets.forms.indices import keep_large_indices_whole
 from caffe_parser.targets.forms.padding import PaddedRows, count_name, sums_rows
 from caffe_parser.targets.forms.unpooling import TILES
 from caffe_parser.targets.mappers import Mappers
 
-# Caffe's rows, whose number only a run can tell, or a fixed number of them.
-Detections = Literal["caffe", "padded"]
 
+def in_forms(graph: ComputeGraph, detections: str, for_chips: bool, own: Sequence[Mappers] = ()) -> ComputeGraph:
+    """A graph with each form in its node's place, a target's `own` last.
 
-def in_forms(graph: ComputeGraph, detections: Detections, for_chips: bool) -> ComputeGraph:
-    """A graph with each form in its node's place. Its last notes say how its outputs differ from Caffe's."""
-    if not for_chips and not any(node.type in DETECTORS for node in graph.nodes):
+    Its last notes say how its outputs differ from Caffe's.
+    """
+    if detections == "decoded":
+        graph = without_nms(graph)
+    if not for_chips and not any(node.type in forms for forms in (DETECTORS, *own) for node in graph.nodes):
         return graph
     graph, problems = graph.copy(), list[Diagnostic]()
     if for_chips:
@@ -31,9 +34,10 @@ def in_forms(graph: ComputeGraph, detections: Detections, for_chips: bool) -> Co
         _pad(graph, problems)
     else:
         _apply(graph, DETECTORS, problems)
+    for forms in (CHIPS,) if for_chips else own:
+        _apply(graph, forms, problems)
+    graph.nodes = deque(needed(graph.nodes, [*graph.inputs.values(), *graph.outputs.values()]))
     if for_chips:
-        _apply(graph, CHIPS, problems)
-        graph.nodes = deque(needed(graph.nodes, [*graph.inputs.values(), *graph.outputs.values()]))
         problems += keep_large_indices_whole(graph)
     if problems:
         raise ConversionError(*problems)

@@ -12,6 +12,10 @@ from caffe_parser.targets.onnx.value import OnnxValue, Operand, Size
 
 
 class OnnxBuilder(Emitter):
+    def entering(self, x: OnnxValue) -> OnnxValue:
+        """An input as the net reads it. A target may put a check in between."""
+        return x
+
     # Sizes
 
     def size(self, x: OnnxValue, axis: int) -> Size:
@@ -79,7 +83,13 @@ class OnnxBuilder(Emitter):
             return x
         if x.constant:
             return self.reshape(x, np.expand_dims(np.broadcast_to(0, x.constant.shape), axes).shape)
-        return self._with_axes("Unsqueeze", x, axes, 13)
+        for axis in sorted(axes):  # OpenCV 4 takes one at a time
+            x = self._with_axes("Unsqueeze", x, [axis], 13)
+        return x
+
+    def squeeze(self, x: OnnxValue, axis: int) -> OnnxValue:
+        """Without that axis, whose size is 1."""
+        return self._with_axes("Squeeze", x, [axis], 13)
 
     def transpose(self, x: OnnxValue, *order: int) -> OnnxValue:
         """Output axis i is input axis `order[i]`."""
@@ -123,12 +133,13 @@ class OnnxBuilder(Emitter):
         return self.gather(x, size - 1 - self.arange(size), axis)
 
     def pad(
-        self, x: OnnxValue, begins: Sequence[Size], ends: Sequence[Size], value: float = 0.0, **mode: str
+        self, x: OnnxValue, begins: Sequence[Size], ends: Sequence[Size], value: float = 0.0, mode: str = "constant"
     ) -> OnnxValue:
+        """The mode is always written, since ncnn has no default for it."""
         if self.opset < 11 and all(isinstance(pad, int) for pad in (*begins, *ends)):
-            return self.node("Pad", x, pads=[*begins, *ends], value=value, **mode)
+            return self.node("Pad", x, pads=[*begins, *ends], value=value, mode=mode)
         self.need(11)
-        return self.node("Pad", x, self.vector([*begins, *ends]), *[value] * bool(value), **mode)
+        return self.node("Pad", x, self.vector([*begins, *ends]), *[value] * bool(value), mode=mode)
 
     # Arithmetic
 

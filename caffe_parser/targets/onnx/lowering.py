@@ -7,7 +7,7 @@ import numpy as np
 
 from caffe_parser.diagnostics import Diagnostic, LayerError
 from caffe_parser.graph import FLOAT, INT, ComputeGraph, Edge, Node, Trait
-from caffe_parser.graph.compute_graph import needed
+from caffe_parser.graph.compute_graph import Preprocessing, needed
 from caffe_parser.graph.formula import arguments
 from caffe_parser.targets.mappers import Mappers
 from caffe_parser.targets.onnx.builder import OnnxBuilder
@@ -26,7 +26,8 @@ class Lowering:
 
     def __init__(self, graph: ComputeGraph, mappers: Mappers, opset: int, builder: type[OnnxBuilder]) -> None:
         self._mappers, self._g = mappers, builder(opset, graph.budget.copy())
-        self._values = {x: OnnxValue(self._g, FLOAT, name, x.shape) for name, x in graph.inputs.items()}
+        self.inputs: dict[str, OnnxValue] = {}
+        self._values = {x: self._input(name, x, graph.preprocessing.get(name)) for name, x in graph.inputs.items()}
         self.problems: list[Diagnostic] = []
         self.too_new: list[Node] = []
         for node in graph.nodes:
@@ -34,10 +35,16 @@ class Lowering:
                 self._values[node.output] = self._g.const(node.attrs["value"], name=node.output.name)
             elif node.type != "Data":
                 self._bind(node, self._tried(node) or [OnnxValue(self._g, y.dtype, "") for y in node.outputs.values()])
-        self.inputs = {name: self._values[x] for name, x in graph.inputs.items()}
         named = set(self.inputs.values())
         self.outputs = {name: self._output(name, y, named) for name, y in graph.outputs.items()}
         self.nodes = needed(self._g.emitted, self.outputs.values())
+
+    def _input(self, name: str, edge: Edge, preprocessing: Preprocessing | None) -> OnnxValue:
+        """Declare an input, and return it as the net reads it."""
+        dtype = np.dtype("uint8") if preprocessing and preprocessing.takes_bytes else FLOAT
+        x = self.inputs[name] = OnnxValue(self._g, dtype, name, edge.shape)
+        self._g.begin(f"{name}/input", edge.producer.place)
+        return self._g.entering(self._g.cast(x, FLOAT))
 
     def _tried(self, node: Node) -> list[OnnxValue] | None:
         try:

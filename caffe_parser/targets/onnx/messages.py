@@ -61,11 +61,13 @@ def graph_message(graph: ComputeGraph, lowered: Lowering) -> tuple[onnx.GraphPro
                 if names[x] not in lowered.outputs
             )
     _name_nodes(message.node, lowered.nodes, set(names.values()))
-    for name, x in graph.inputs.items():
-        message.input.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, x.shape))
-    for name, y in graph.outputs.items():
-        dtype = helper.np_dtype_to_tensor_dtype(lowered.outputs[name].dtype)
-        message.output.append(helper.make_tensor_value_info(name, dtype, y.shape))
+    for infos, edges, values in (
+        (message.input, graph.inputs, lowered.inputs),
+        (message.output, graph.outputs, lowered.outputs),
+    ):
+        for name, edge in edges.items():
+            dtype = helper.np_dtype_to_tensor_dtype(values[name].dtype)
+            infos.append(helper.make_tensor_value_info(name, dtype, edge.shape))
     return message, initializers
 
 

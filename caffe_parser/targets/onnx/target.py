@@ -1,14 +1,15 @@
 """A reader of ONNX: the forms that it needs in place of the plain ones, and the ops that it lacks."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic, failure, quoted
+from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, failure, quoted
 from caffe_parser.graph import ComputeGraph, Node
 from caffe_parser.options import OPSETS, Options
 from caffe_parser.targets.formats import ONNX
-from caffe_parser.targets.forms import Detections, in_forms
+from caffe_parser.targets.forms import in_forms
+from caffe_parser.targets.limit import ELSEWHERE, Limit
 from caffe_parser.targets.mappers import Mappers
 from caffe_parser.targets.onnx.builder import OnnxBuilder
 from caffe_parser.targets.onnx.lowering import Lowering, mapper_for
@@ -22,7 +23,9 @@ class OnnxTarget(Target):
     title: str
     own_mappers: Mappers = field(default_factory=Mappers)
     lacks: Collection[str] = ()  # ops of ONNX
-    detections: Detections = "caffe"
+    own_forms: Sequence[Mappers] = ()  # tables of forms, applied one after another
+    limits: Sequence[Limit] = ()
+    detections: Sequence[str] = Target.detections
     for_chips: bool = False  # whether it takes the forms for Ascend's chips
     builder: type[OnnxBuilder] = OnnxBuilder
     opsets: range = OPSETS
@@ -44,22 +47,30 @@ class OnnxTarget(Target):
         return mapper_for(node, self.mappers, options.opset) is not None
 
     def lower(self, graph: ComputeGraph, options: Options) -> OnnxFile:
-        formed = in_forms(graph, self.detections, self.for_chips)
+        formed = self._formed(graph, options)
+        if problems := [problem for limit in self.limits for problem in limit.problems(formed, self.title)]:
+            raise ConversionError(*problems)
         lowered = Lowering(formed, self.mappers, options.opset, self.builder)
         problems = [*lowered.problems, *self._lacking(lowered)]
         if lowered.too_new:
             layers = quoted(dict.fromkeys(node.place.layer for node in lowered.too_new), 30)
             message, first = f"opset {options.opset} cannot express {layers}", lowered.too_new[0].place
-            help = f"use --opset {self.lowest_opset(graph, options.opset + 1)}, the lowest that serves every layer"
+            lowest = self.lowest_opset(graph, replace(options, opset=options.opset + 1))
+            help = f"use --opset {lowest}, the lowest that serves every layer"
             problems.append(Diagnostic("opset-too-low", message, first, help))
         if problems:
             raise ConversionError(*problems)
+        if self.detections[0] == "decoded" and not options.detections:
+            options = replace(options, detections="decoded")  # for the file's record, which `verify` goes by
         return OnnxFile(formed, lowered, options, formed.notes[len(graph.notes) :])
 
-    def lowest_opset(self, graph: ComputeGraph, start: int = OPSETS[0]) -> int:
-        """The first opset that serves every op. If some op fails at them all, the first that is not too low."""
-        graph, high_enough = in_forms(graph, self.detections, self.for_chips), []
-        for opset in range(max(start, self.opsets[0]), self.opsets[-1] + 1):
+    def lowest_opset(self, graph: ComputeGraph, options: Options) -> int:
+        """From the options' own on, the first opset that serves every op.
+
+        If some op fails at them all, the first that is not too low.
+        """
+        graph, high_enough = self._formed(graph, options), []
+        for opset in range(max(options.opset, self.opsets[0]), self.opsets[-1] + 1):
             lowered = Lowering(graph, self.mappers, opset, self.builder)
             if not lowered.too_new:
                 if not lowered.problems:  # a plugin's mapper may be written for the later form of an ONNX op
@@ -67,10 +78,13 @@ class OnnxTarget(Target):
                 high_enough.append(opset)
         return min(high_enough, default=self.opsets[-1])
 
-    def _lacking(self, lowered: Lowering) -> list[Diagnostic]:
-        help = "end the net before it with --outputs, or use --target onnxruntime and run the model there"
-        return [
-            Diagnostic("target-unsupported", f"{self.title} has no {node.op_type}", node.place, help)
-            for node in lowered.nodes
-            if node.op_type in self.lacks
-        ]
+    def _formed(self, graph: ComputeGraph, options: Options) -> ComputeGraph:
+        return in_forms(graph, options.detections or self.detections[0], self.for_chips, self.own_forms)
+
+    def _lacking(self, lowered: Lowering) -> Iterator[Diagnostic]:
+        lacked: dict[Place, dict[str, None]] = {}
+        for node in lowered.nodes:
+            if node.op_type in self.lacks:
+                lacked.setdefault(node.place, {})[node.op_type] = None
+        for place, op_types in lacked.items():
+            yield Diagnostic("target-unsupported", f"{self.title} has no {' or '.join(op_types)}", place, ELSEWHERE)

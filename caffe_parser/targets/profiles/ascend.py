@@ -9,7 +9,8 @@ from caffe_parser.targets.formats import AIR
 from caffe_parser.targets.mappers import Mappers
 from caffe_parser.targets.onnx import OnnxBuilder, OnnxTarget, OnnxValue
 from caffe_parser.targets.onnx.value import Operand, Size
-from caffe_parser.targets.profiles import opencv, target_named
+from caffe_parser.targets.onnx.workarounds import softplus
+from caffe_parser.targets.profiles import target_named
 from caffe_parser.targets.target import Target
 
 
@@ -37,6 +38,8 @@ class AtcTarget(OnnxTarget):
 
 
 _workarounds = Mappers()
-_workarounds.maps("BNLL")(opencv.softplus)  # in float16, exp overflows from 12 on
+_workarounds.maps("BNLL")(softplus)  # in float16, exp overflows from 12 on
 
-target = AtcTarget("atc", _workarounds, detections="padded", for_chips=True, builder=AtcBuilder, opsets=range(11, 19))
+target = AtcTarget(
+    "atc", _workarounds, detections=("padded", "decoded"), for_chips=True, builder=AtcBuilder, opsets=range(11, 19)
+)

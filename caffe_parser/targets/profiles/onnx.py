@@ -1,6 +1,6 @@
 """The default: the forms that most readers of ONNX take. It has each runtime's workarounds that cost little."""
 
 from caffe_parser.targets.onnx import OnnxTarget
-from caffe_parser.targets.profiles import opencv
+from caffe_parser.targets.onnx.workarounds import FOR_NCNN, FOR_OPENCV
 
-target = OnnxTarget("ONNX", opencv.workarounds, takes_int8=True)
+target = OnnxTarget("ONNX", FOR_OPENCV.overridden(FOR_NCNN), takes_int8=True)

@@ -1,28 +1,46 @@
-"""OpenCV 5's own engine."""
+"""OpenCV 5's own engine, for programs that gave OpenCV 4 the Caffe files."""
 
 from typing import Any
 
-from caffe_parser.graph import Ints, Node
+from caffe_parser.graph import ComputeGraph, Edge, Tensor
+from caffe_parser.ops.selection import applied
+from caffe_parser.targets.forms import regions, sequences
+from caffe_parser.targets.forms.builder import FormBuilder
 from caffe_parser.targets.mappers import Mappers
 from caffe_parser.targets.onnx import OnnxBuilder, OnnxTarget, OnnxValue
-from caffe_parser.targets.onnx.mappers.convolution import convolution
+from caffe_parser.targets.onnx.workarounds import FOR_OPENCV
 
-workarounds = Mappers()
-
-target = OnnxTarget("OpenCV 5", workarounds, lacks=("MaxRoiPool", "ReverseSequence"))
-
-
-def _is_padded_point(node: Node) -> bool:
-    return set(node.operands[1].shape[2:]) == {1} and any(node.attrs["pads"])
+_forms = Mappers()
+_forms.maps("ROIPooling")(regions.roi_pooling)
+_forms.maps("ReverseTime")(sequences.reverse_time)
 
 
-@workarounds.maps("Conv2D", "ConvND", when=_is_padded_point)
-def padded_point(g: OnnxBuilder, x: OnnxValue, *weights: OnnxValue, pads: Ints, **attrs: Any) -> OnnxValue:
-    """OpenCV 5.0 gets a padded 1x1 kernel wrong, so the padding is an op of its own."""
-    return convolution(g, g.pad(x, [0, 0, *pads[::2]], [0, 0, *pads[1::2]]), *weights, pads=(), **attrs)
+@_forms.maps("Survivors")
+def survivors(g: FormBuilder, boxes: Any, running: Any, **how: Any) -> Any:
+    """Its NMS takes any two empty boxes for the same. In Caffe they overlap nothing, so they all stay."""
+    is_empty = ~((boxes[..., 2:] - boxes[..., :2]).min(2) > 0)
+    return applied("Survivors", boxes, running & ~is_empty, **how) | (running & is_empty)
 
 
-@workarounds.maps("BNLL")
-def softplus(g: OnnxBuilder, x: OnnxValue) -> OnnxValue:
-    """In Caffe's own form, since some runtimes' Softplus overflows on large values."""
-    return g.node("Relu", x) + g.node("Softplus", g.node("Neg", g.node("Abs", x)))
+class OpenCvBuilder(OnnxBuilder):
+    def entering(self, x: OnnxValue) -> OnnxValue:
+        """OpenCV runs a picture of the wrong size without a word. Adding a column and a row of zeros makes it fail."""
+        y = x
+        for axis, size in enumerate(x.shape if x.rank == 4 else ()):
+            if axis > 1 and isinstance(size, int) and size > 1:
+                y += self.const(Tensor.full((size, 1)[: 4 - axis], 0))
+        y.known_shape = x.shape
+        return y
+
+
+class OpenCvTarget(OnnxTarget):
+    frees_sizes = True
+
+    def ordered_outputs(self, graph: ComputeGraph) -> dict[str, Edge]:
+        """A bare `forward()` gave the last layer's first top in OpenCV 4, and gives the first output in OpenCV 5."""
+        names = {y: name for name, y in graph.outputs.items()}
+        last = next((names[y] for node in reversed(graph.nodes) for y in node.outputs.values() if y in names), None)
+        return graph.outputs if graph.options.outputs or not last else {last: graph.outputs[last]} | graph.outputs
+
+
+target = OpenCvTarget("OpenCV 5", FOR_OPENCV, own_forms=[_forms], builder=OpenCvBuilder)

@@ -40,8 +40,8 @@ def lstm(
     no_second_bias = Tensor.full((4 * num_output,), 0).astype(x.dtype)
     weights = [_in_onnx_order(g, w_x), _in_onnx_order(g, w_h), _in_onnx_order(g, bias, no_second_bias)]
     inputs = [x if x.rank == 3 else g.reshape(x, [0, 0, -1]), *weights, None, h_0, c_0]
-    y, *finals = g.nodes("LSTM", inputs, [x.dtype] * len(g.output_shapes), hidden_size=num_output)
-    return [g.reshape(y, [0, -1, num_output]), *finals]
+    y, *finals = g.nodes("LSTM", inputs, [x.dtype] * 3, hidden_size=num_output)  # with fewer outputs, MNN crashes
+    return [g.squeeze(y, 1), *finals][: len(g.output_shapes)]
 
 
 @maps("ReverseTime", since=10)

@@ -1,0 +1,5 @@
+"""Intel's OpenVINO, which takes every op in its plain form."""
+
+from caffe_parser.targets.onnx import OnnxTarget
+
+target = OnnxTarget("OpenVINO", takes_int8=True)
