@@ -20,7 +20,9 @@ def prepared(
     """A copy of the graph, after every pass. With --int8, `progress` follows each step, and `ranges` is written."""
     dump, imported = _dumper(options), graph
     dump("imported", graph)
+    order = target.ordered_outputs(graph)
     graph = graph.copy() if options.no_optimize else optimized(graph, dump)
+    graph.outputs = {name: graph.outputs[name] for name in order}
     if options.fp16:
         from caffe_parser.passes.half_precision import half_precision
         from caffe_parser.verify.half_range import half_risks
