@@ -1,5 +1,6 @@
 """`verify --target`: the model once more, in the runtime that it is meant for."""
 
+import math
 import os
 import pickle
 import shutil
@@ -13,23 +14,30 @@ from pathlib import Path
 import numpy as np
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic, Place
-from caffe_parser.graph import Array, ComputeGraph
+from caffe_parser.graph import Array, ComputeGraph, Trait
 from caffe_parser.verify import runners
+from caffe_parser.verify.accuracy import Accuracy
+from caffe_parser.verify.boxes import holds_boxes
 from caffe_parser.verify.candidate import Candidate
-from caffe_parser.verify.comparison import Comparison, compare
+from caffe_parser.verify.comparison import Comparison, Mismatch, compare
+from caffe_parser.verify.decisions import following
+from caffe_parser.verify.difference import Difference
 from caffe_parser.verify.onnx_model import OnnxModel
 from caffe_parser.verify.padded_rows import CaffesRows
 from caffe_parser.verify.pairing import input_ports, output_names
+from caffe_parser.verify.reference import run
+from caffe_parser.verify.report import Report
+from caffe_parser.verify.samples import Run
 
 _TOLERANCE = 5e-3  # other runtimes approximate more freely
+_TWICE = 6.0  # decibels
 _SECONDS = 1800
 _LAST_WORDS = 3  # lines of what a runtime printed as it failed
 
 
-def in_runtime(
-    graph: ComputeGraph, model: OnnxModel, inputs: Mapping[str, Array], target: str, known: Comparison
-) -> Comparison | None:
+def in_runtime(graph: ComputeGraph, model: OnnxModel, sample: Run, target: str, known: Report) -> Comparison | None:
     """None if the runtime is not installed. It may be twice as far off as the model is `known` to be."""
+    inputs = sample.arrays
     feeds = model.typed({port: inputs[name] for name, port in input_ports(graph, model).items()})
     if (arrays := _run(model, {port: feeds[port] for port in model.inputs}, target)) is None:
         return None
@@ -37,15 +45,34 @@ def in_runtime(
     def show(names: Sequence[str]) -> Iterator[Array]:
         return (arrays[name] if name in arrays else next(model.show(feeds, [name])) for name in names)
 
-    errors = (2 * difference.error for difference in known.outputs.values() if model.is_half or model.is_int8)
+    errors = (2 * difference.error for difference in known.model.outputs.values() if model.is_half)
     outputs, tolerance = output_names(graph, model, arrays), max([_TOLERANCE, *errors])
     candidate = Candidate(f"the model in `{target}`", arrays, show, outputs, tolerance, model.is_ours, model.is_half)
     if counts := CaffesRows(graph, candidate, inputs).count_names & model.showable(feeds):
         candidate = CaffesRows(graph, replace(candidate, names={*arrays, *counts}), inputs).candidate
+    if model.is_int8 and known.accuracy:
+        return _measured(graph, sample, candidate, known.accuracy)
     result = compare(graph, inputs, candidate)
     if result.unexamined or result.blurred:  # ONNX Runtime's inner values have shown the file itself to be right
         result.notes.append("a runtime shows only its outputs, and they say little for this input: give a real one")
         result.unexamined, result.blurred = [], None
+    return result
+
+
+def _measured(graph: ComputeGraph, sample: Run, candidate: Candidate, known: Accuracy) -> Comparison:
+    """An int8 model is judged by its figures, against those of its worst sample in ONNX Runtime."""
+    result, scores = Comparison(candidate.subject, math.inf), Accuracy(graph).scores
+    in_rows = following(graph, lambda value: value.producer.has(Trait.SORTS))  # each runtime has its own regions
+    names = [name for name, y in graph.outputs.items() if y not in in_rows or holds_boxes(y)]
+    expected, shown = run(graph, sample.arrays), candidate.show([candidate.outputs[name] for name in names])
+    for name, actual in zip(names, shown, strict=True):
+        (score := scores[name]).add(0, sample, expected[name], candidate.alike(expected[name], actual))
+        result.compared += 1
+        result.notes.append(f"{name}: {score.text(has_many=False)}")
+        least = min((each.snr for each in known.scores[name].worst if each.snr is not None), default=0) - _TWICE
+        if (score.energy and score.energy.snr < least) or (score.boxes and score.boxes.differ):
+            fault = Difference.of_misfit("it loses far more than in ONNX Runtime")
+            result.mismatch = result.mismatch or Mismatch(name, fault, [score.value.producer])
     return result
 
 
