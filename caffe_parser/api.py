@@ -86,7 +86,7 @@ def load_with(net: File, weights: File | None, options: Options) -> ComputeGraph
 def _target(path: Path, options: Options, verify: bool = False) -> Target:
     target = target_for(path, options.target)
     target.check_options(options, verify)
-    check_int8(options, target.int8 == "qdq")
+    check_int8(options, target.int8 != "ascend")
     return target
 
 

@@ -4,6 +4,8 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from caffe_parser.diagnostics import Place
 from caffe_parser.graph import Array, ComputeGraph, Edge, Trait
 from caffe_parser.options import Options
@@ -29,8 +31,9 @@ class Bench:
 
     def __init__(self, graph: ComputeGraph, target: Target, options: Options) -> None:
         # Only atc reads Ascend's form. The same roundings as QDQ nodes give its numbers, if nothing is fused.
-        self._is_fused, self._outputs = target.int8 == "qdq", list(graph.outputs)
-        self._target, self._options = (target, options) if self._is_fused else (onnxruntime.target, Options())
+        self._is_fused, self._outputs = target.int8 != "ascend", list(graph.outputs)
+        self._target = target if target.int8 == "qdq" else onnxruntime.target
+        self._options = Options(opset=max(options.opset, Options().opset), detections="caffe")
         self._scored = graph.copy()
         by_name = {y.name: y for node in graph.nodes for y in node.outputs.values()}
         regions = {x.name: x for node in graph.nodes for x in node.operands if x.producer.has(Trait.SORTS)}
@@ -86,10 +89,11 @@ class Bench:
                 model.write(output, None)
             with running(place):
                 opened = session(folder / "model.onnx", fused=self._is_fused)
-        names = list(graph.outputs)
+        names, byte_inputs = list(graph.outputs), [name for name, how in graph.preprocessing.items() if how.takes_bytes]
 
         def run(inputs: Mapping[str, Array]) -> dict[str, Array]:
+            feeds = {**inputs, **{name: inputs[name].astype(np.uint8) for name in byte_inputs}}
             with running(place):
-                return dict(zip(names, opened.run(names, dict(inputs)), strict=True))
+                return dict(zip(names, opened.run(names, feeds), strict=True))
 
         return run

@@ -43,7 +43,7 @@ def quantized(
     if saved:
         saved.write(file.encoded(known))
 
-    quantizer = Quantizer(graph, layers, known.ranges)
+    quantizer = Quantizer(graph, layers, known.ranges, target.int8 == "symmetric")
     for done, layer in enumerate(wanted, 1):
         quantizer.add(layer, moments.pop(layer, None))
         progress(done, len(wanted))

@@ -19,11 +19,12 @@ class Layer:
     is_by_channel = True  # whether the channels of its input and output are along axis 1
     rounds_input = rounds_output = True  # what ONNX Runtime needs to compute it in integers
     has_one_step = False  # for all its weights
+    needs_zeros = False  # whether ONNX Runtime wants the weights' zero points written out
 
     def __init__(self, node: Node, form: Int8Form) -> None:
         self.node, self.name, self.groups = node, node.place.layer, int(node.attrs.get("groups", 1))
-        self.x, self.y, self.is_for_chips = node.operands[0], node.output, form == "ascend"
-        if self.is_for_chips:  # there, each layer takes integers and gives floats
+        self.x, self.y, self.form, self.is_for_chips = node.operands[0], node.output, form, form == "ascend"
+        if form != "qdq":  # each layer takes integers, and gives floats
             self.rounds_input, self.rounds_output = True, False
 
     @property
@@ -82,7 +83,7 @@ class Layer:
 class Product(Layer):
     """An InnerProduct."""
 
-    rounds_output = False
+    rounds_output, needs_zeros = False, True
 
     def __init__(self, node: Node, form: Int8Form) -> None:
         super().__init__(node, form)

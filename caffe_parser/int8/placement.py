@@ -46,6 +46,13 @@ class Placement:
         """Each in the order in which its values are computed."""
         return self._sharing.parts([*self.rounded, *self.entries])
 
+    def shortcuts(self, graph: ComputeGraph) -> list[Edge]:
+        """The terms of each Eltwise that has the result of an integer layer among them."""
+        sums = (
+            node for node in graph.nodes if node.has(Trait.KEEPS_GAIN) and sum(not x.constant for x in node.data) > 1
+        )
+        return [x for node in sums if any(x.producer in self.layers for x in node.data) for x in node.data]
+
     def _wanted(self, graph: ComputeGraph) -> set[Edge]:
         """The values that lead to an integer layer through ops that have an integer form."""
         wanted = {layer.x for layer in self.layers.values() if layer.rounds_input}

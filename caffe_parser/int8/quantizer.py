@@ -14,8 +14,10 @@ from caffe_parser.int8.statistics import Moments
 class Quantizer:
     """`weights` has the layers that may be int8, and `ranges` the values that may be rounded."""
 
-    def __init__(self, graph: ComputeGraph, layers: Mapping[Node, Layer], ranges: Mapping[Edge, Range]) -> None:
-        self.graph, self.ranges, self._layers = graph, ranges, layers
+    def __init__(
+        self, graph: ComputeGraph, layers: Mapping[Node, Layer], ranges: Mapping[Edge, Range], is_symmetric: bool
+    ) -> None:
+        self.graph, self.ranges, self._layers, self._is_symmetric = graph, ranges, layers, is_symmetric
         self.weights: dict[Layer, Rounded] = {}
 
     def add(self, layer: Layer, moments: Moments | None) -> None:
@@ -34,7 +36,7 @@ class Quantizer:
         grids: dict[Edge, Grid] = {}
         for group in groups:
             if known := [self.ranges[value] for value in group if value in self.ranges]:
-                grids |= dict.fromkeys(group, Grid.of(Range.around(*known)))
+                grids |= dict.fromkeys(group, Grid.of(Range.around(*known), self._is_symmetric))
         return grids
 
     def plan(self, in_float: Collection[Layer] = ()) -> Plan:
@@ -46,7 +48,10 @@ class Quantizer:
             # A runtime drops the ReLU only if the rounding does its work. Else the layer before needs its own.
             if value in grids and not grids[value].is_within(clamp(value.producer) or ANY):
                 values[before] = grids[value]
-        return Plan(values, entries, {layer: self.weights[layer] for layer in placement.layers.values()})
+        if self._is_symmetric:  # TensorRT fuses a residual sum into the layer before, if its other term is int8
+            values |= {x: entries.pop(x) for x in placement.shortcuts(self.graph) if x in entries}
+        weights = {layer: self.weights[layer] for layer in placement.layers.values()}
+        return Plan(values, entries, weights, self._is_symmetric)
 
     def open_ended(self, plan: Plan) -> list[Layer]:
         """The int8 layers whose result should be rounded, but has no range."""

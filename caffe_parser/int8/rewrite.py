@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Tensor
-from caffe_parser.int8.activations import Range, passes_on
-from caffe_parser.int8.layers import Layer
+from caffe_parser.int8.activations import Range, clamp, passes_on
+from caffe_parser.int8.layers import Layer, Product
 from caffe_parser.int8.rounding import SMALLEST_STEP, Rounded
 from caffe_parser.ops.quantized import LEVELS
 from caffe_parser.passes.remove_unused import remove_unused
@@ -24,9 +24,11 @@ class Grid(NamedTuple):
     zero: int
 
     @classmethod
-    def of(cls, covered: Range) -> "Grid":
+    def of(cls, covered: Range, is_symmetric: bool = False) -> "Grid":
         """The one that spans a range."""
         low, high = Range.around(covered)
+        if is_symmetric:
+            return cls(float(np.float32(max(-low / 128, high / 127, SMALLEST_STEP))), 128)
         step = max((high - low) / LEVELS, SMALLEST_STEP)
         return cls(float(np.float32(step)), round(-low / step))
 
@@ -43,6 +45,7 @@ class Plan:
     rounded: Mapping[Edge, Grid] = field(default_factory=dict)
     entries: Mapping[Edge, Grid] = field(default_factory=dict)
     weights: Mapping[Layer, Rounded] = field(default_factory=dict)
+    is_symmetric: bool = False
 
 
 def quantize(graph: ComputeGraph, layers: Container[Node], plan: Plan) -> ComputeGraph:
@@ -58,11 +61,15 @@ class _Rewrite:
         by_node, nodes = {layer.node: layer for layer in plan.weights}, list(self.graph.nodes)
         self.graph.nodes.clear()
         replaced: dict[Edge, Edge] = {}
+        products = {layer.y for layer in plan.weights if isinstance(layer, Product) and layer.form == "qdq"}
         for original, node in zip(source.nodes, nodes, strict=True):
             node.inputs = {port: x and replaced.get(x, x) for port, x in node.inputs.items()}
             if original in by_node:
                 self._round_layer(node, by_node[original])
             elif original in layers and node.operands[0] in self._whole:
+                node.inputs["x"] = self._add("StayFloat", f"{node.name}/float", node, x=node.operands[0])
+            elif clamp(node) and original.operands[0] in products and original.output not in plan.entries:
+                # ONNX Runtime would wait for a rounding after the ReLU, and leave the product in float.
                 node.inputs["x"] = self._add("StayFloat", f"{node.name}/float", node, x=node.operands[0])
             elif passes_on(node) and not self._whole.isdisjoint(node.data):
                 self._whole.update(node.outputs.values())
@@ -81,25 +88,28 @@ class _Rewrite:
             if x not in self._entered:
                 self._entered[x] = self._round(x, grid, node)
             node.inputs["x"] = self._entered[x]
-        node.inputs[weight_port] = self._dequantized(node, "w", whole, steps, layer.axis)
+        with_zeros = layer.needs_zeros or self._plan.is_symmetric
+        node.inputs[weight_port] = self._dequantized(node, "w", whole, steps, axis=layer.axis, with_zeros=with_zeros)
         if not bias.any():
             node.inputs[bias_port] = None
-        elif grid:
+        elif grid and not self._plan.is_symmetric:
             steps = np.float32(grid.step) * steps
-            node.inputs[bias_port] = self._dequantized(node, "b", np.rint(bias / steps).astype(np.int32), steps, 0)
+            node.inputs[bias_port] = self._dequantized(node, "b", np.rint(bias / steps).astype(np.int32), steps, axis=0)
         else:
             node.inputs[bias_port] = self.graph.add_const(f"{node.name}/b", Tensor.of(bias), node.place)
 
     def _round(self, x: Edge, grid: Grid, node: Node) -> Edge:
-        y = self._add("FakeQuantize", f"{node.name}/q", node, grid._asdict(), x=x)
+        y = self._add(
+            "FakeQuantize", f"{node.name}/q", node, {**grid._asdict(), "signed": self._plan.is_symmetric}, x=x
+        )
         self._whole.add(y)
         return y
 
-    def _dequantized(self, node: Node, part: str, whole: Array, steps: Array, axis: int) -> Edge:
+    def _dequantized(self, node: Node, part: str, whole: Array, steps: Array, **attrs: int) -> Edge:
         name = f"{node.name}/{part}"
         x = self.graph.add_const(f"{name}q", Tensor.of(whole, whole.dtype), node.place)
         sizes = self.graph.add_const(f"{name}s", Tensor.of(steps), node.place)
-        return self._add("Dequantize", name, node, {"axis": axis}, x=x, steps=sizes)
+        return self._add("Dequantize", name, node, attrs, x=x, steps=sizes)
 
     def _add(self, op: str, name: str, node: Node, attrs: Mapping[str, Any] = {}, **inputs: Edge) -> Edge:
         return self.graph.add(self.graph.registry[op], name, inputs, attrs, node.place).output

@@ -14,26 +14,26 @@ LEVELS = 255  # the largest integer in a rounded value
 
 
 @elementwise("FakeQuantize")
-def fake_quantize(x: Array, *, step: float, zero: int) -> Array:
-    """The nearest `(q - zero) * step`, for a whole `q` from 0 to 255."""
+def fake_quantize(x: Array, *, step: float, zero: int, signed: bool = False) -> Array:
+    """The nearest `(q - zero) * step`, for a whole `q` from 0 to 255. With `signed`, a file holds both less 128."""
     return np.asarray(np.clip(np.rint(x / np.float32(step)), -zero, LEVELS - zero) * np.float32(step))
 
 
 @defines("Dequantize", kinds="", gives=FLOAT)
-def dequantize_shape(x: Shape, steps: Shape, *, axis: Axis) -> Shape:
-    """Integers of 8 or 32 bits, each times the step for its place along `axis`."""
+def dequantize_shape(x: Shape, steps: Shape, *, axis: Axis, with_zeros: bool = False) -> Shape:
+    """Integers, each times the step for its place along `axis`. `with_zeros` has a file spell out the zero points."""
     require(steps == (x[axis],), "a step for each place along the axis")
     return x
 
 
 @computes("Dequantize")
-def dequantize(x: Array, steps: Array, *, axis: int) -> Array:
+def dequantize(x: Array, steps: Array, *, axis: int, with_zeros: bool) -> Array:
     return np.asarray(x.astype(np.float32) * along(x, steps, axis))
 
 
 @elementwise("StayFloat")
 def stay_float(x: Array) -> Array:
-    """`x`. It keeps a runtime from quantizing the float layer that reads it."""
+    """`x`. It keeps a runtime from taking the layers before and after it for one group of int8 ops."""
     return x
 
 

@@ -11,8 +11,9 @@ from caffe_parser.output import Output
 from caffe_parser.targets.formats import Format
 
 Progress = Callable[[int, int], None]  # told the bytes written so far, and their total
-# ONNX's QuantizeLinear and DequantizeLinear, or AscendQuant and AscendDequant around an op on integers.
-Int8Form = Literal["qdq", "ascend"]
+# ONNX's QuantizeLinear and DequantizeLinear; the same with zero points of 0 and float biases; or AscendQuant and
+# AscendDequant around an op on integers.
+Int8Form = Literal["qdq", "symmetric", "ascend"]
 
 
 class Written(NamedTuple):

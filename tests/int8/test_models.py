@@ -15,7 +15,8 @@ from caffe_parser.options import Options
 from caffe_parser.passes import optimized
 from caffe_parser.preparation import prepared
 from caffe_parser.targets.profiles.onnx import target
-from tests.int8.nets import BRANCHES, CHAIN, OTHERS, X, constants, convert, fused_ops, product, relu, snr
+from caffe_parser.verify import in_runtime
+from tests.int8.nets import BRANCHES, CHAIN, OTHERS, X, constants, convert, fused_ops, product, relu, snr, windowed
 from tests.runtime import run_onnx
 from tests.tables import BY_NAME, CASES
 from tests.verify.nets import Net, conv, data, detector, layer, seeded
@@ -91,6 +92,38 @@ def test_relu6_is_left_to_the_rounding(tmp_path):
     ops = fused_ops(tmp_path)
     assert (ops["QLinearConv"], ops["Clip"]) == (3, 0)
     assert snr(net, tmp_path, OTHERS * 5) > 26
+
+
+def test_layers_that_the_runtime_is_slow_to_fuse_run_in_integers(tmp_path):
+    """A padded 1x1 kernel, an average that overhangs, and a product before a ReLU that ends the net."""
+    net = Net(
+        data(1, 3, 8, 8)
+        + windowed("a", "Convolution", "data", 8, "kernel_size: 1 pad: 1")
+        + layer("pool", "Pooling", "a", "pooling_param { pool: AVE kernel_size: 3 stride: 2 }")
+        + product("fc", "pool", 32)
+        + relu("fc"),
+        seeded(a=[(8, 3, 1, 1), 8], fc=[(32, 200), 32]),
+    )
+    convert(net, tmp_path)
+    ops = fused_ops(tmp_path)
+    assert (ops["QLinearConv"], ops["QGemm"]) == (1, 1)
+    assert snr(net, tmp_path) > 30
+
+
+def test_bytes_in_and_other_rows_out(tmp_path):
+    pixels = np.random.default_rng(0).integers(256, size=(3, 12, 12, 3), dtype=np.uint8)
+    options = {"input_type": "uint8", "input_layout": "nhwc", "mean": 128, "scale": 1 / 128, "verify": True}
+    for kind in ("padded", "decoded"):
+        assert "boxes kept" in "".join(convert(detector(0.5), tmp_path, pixels, detections=kind, **options).notes)
+
+
+@pytest.mark.parametrize(("factor", "codes"), [(1, []), (1.2, ["runtime-differs"])])
+def test_another_runtime_is_judged_by_its_loss(factor, codes, tmp_path, monkeypatch):
+    """ONNX Runtime stands in for one that is not installed."""
+    convert(CHAIN, tmp_path)
+    monkeypatch.setattr(in_runtime, "_run", lambda model, feeds, _: {"c": run_onnx(model.path, feeds)["c"] * factor})
+    report = CHAIN.verify(tmp_path / "net.onnx", inputs={"data": X[:2]}, target="openvino")
+    assert [problem.code for problem in report.diagnostics()] == codes
 
 
 def test_layer_in_float_stays_so_in_the_runtime(tmp_path):
@@ -195,3 +228,19 @@ def test_recorded_case_stays_near_caffe(case, tmp_path):
     actual = run_onnx(caffe_parser.to_onnx(graph, int8=True, calibrate=sources), inputs)
     for name, expected in caffe_parser.run(graph, inputs).items():
         assert np.linalg.norm(actual[name] - expected) <= 0.06 * np.linalg.norm(expected)
+
+
+def test_symmetric_form_for_tensorrt(tmp_path):
+    assert convert(BRANCHES, tmp_path, target="tensorrt", verify=True).verification.passed
+    values, nodes = constants(tmp_path), onnx.load(tmp_path / "net.onnx").graph.node
+    makers = {node.output[0]: node.op_type for node in nodes}
+    zeros = [values[node.input[2]] for node in nodes if node.op_type.endswith("uantizeLinear")]
+    assert all(zero.dtype == np.int8 and not zero.any() for zero in zeros)
+    layers = [node for node in nodes if node.op_type in ("Conv", "ConvTranspose", "Gemm")]
+    assert [makers[x] for node in layers for x in node.input[:2]] == ["DequantizeLinear"] * 18
+    assert {values[x].dtype for node in layers for x in node.input[2:]} == {np.dtype("f4")}
+    assert [makers[x] for x in next(node for node in nodes if node.op_type == "Add").input] == [
+        "DequantizeLinear",
+        "Conv",
+    ]
+    assert snr(BRANCHES, tmp_path) > 26

@@ -87,4 +87,5 @@ target = OnnxTarget(
     detections=("caffe", "decoded"),  # padding takes running sums of whole numbers
     builder=TensorRtBuilder,
     opsets=range(11, 21),
+    int8="symmetric",
 )

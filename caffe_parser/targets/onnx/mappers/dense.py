@@ -21,9 +21,6 @@ def fully_connection(
 ) -> OnnxValue:
     if b is None and g.opset < 11:
         b = g.const(Tensor.full((num_output,), 0).astype(x.dtype))
-    if w.producer and w.producer.op_type == "DequantizeLinear":  # ONNX Runtime's integer Gemm needs zero points
-        whole, steps = w.producer.operands
-        w.producer.inputs = [whole, steps, g.const([0] * num_output, whole.dtype)]
     rows = x if (axis, x.rank) == (1, 2) else _flattened(g, x, axis)
     y = g.node("Gemm", rows, w, b, transB=int(not transpose))  # the matrix stays as it is stored
     return y if axis == 1 else g.reshape(y, [*g.sizes(x)[:axis], num_output])

@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from caffe_parser.graph import FLOAT
+from caffe_parser.graph import FLOAT, static
 from caffe_parser.ops.quantized import packed_steps
 from caffe_parser.targets.onnx.mappers.convolution import convolution, deconvolution
 from caffe_parser.targets.onnx.mappers.dense import fully_connection
 from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
 
-_BYTE = np.dtype(np.uint8)
 _LAYERS: dict[str, Callable[..., OnnxValue]] = {
     "Conv2D": convolution,
     "Deconvolution": deconvolution,
@@ -20,15 +19,16 @@ _LAYERS: dict[str, Callable[..., OnnxValue]] = {
 
 
 @maps("FakeQuantize", since=10)
-def fake_quantize(g: OnnxBuilder, x: OnnxValue, *, step: float, zero: int) -> OnnxValue:
-    grid = g.const(step), g.const(zero, _BYTE)
-    (whole,) = g.nodes("QuantizeLinear", [x, *grid], [_BYTE])
+def fake_quantize(g: OnnxBuilder, x: OnnxValue, *, step: float, zero: int, signed: bool) -> OnnxValue:
+    grid = g.const(step), g.const(zero - 128, np.int8) if signed else g.const(zero, np.uint8)
+    (whole,) = g.nodes("QuantizeLinear", [x, *grid], [grid[1].dtype])
     return g.nodes("DequantizeLinear", [whole, *grid], [FLOAT])[0]
 
 
 @maps("Dequantize", since=13)
-def dequantize(g: OnnxBuilder, x: OnnxValue, steps: OnnxValue, *, axis: int) -> OnnxValue:
-    return g.nodes("DequantizeLinear", [x, steps], [FLOAT], axis=axis)[0]
+def dequantize(g: OnnxBuilder, x: OnnxValue, steps: OnnxValue, *, axis: int, with_zeros: bool) -> OnnxValue:
+    zeros = g.const(np.zeros(static(steps.shape) or ()), x.dtype) if with_zeros else None
+    return g.nodes("DequantizeLinear", [x, steps, zeros], [FLOAT], axis=axis)[0]
 
 
 @maps("StayFloat", since=8)
