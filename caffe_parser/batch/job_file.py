@@ -12,6 +12,7 @@ from caffe_parser.batch.job import LOCAL_SUFFIXES, REMOTE_SUFFIXES, Job
 from caffe_parser.batch.keys import KEYS, TEMPLATES, read_value
 from caffe_parser.batch.templates import filled, label, placeholders
 from caffe_parser.diagnostics import ConversionError, Place, quoted
+from caffe_parser.options.int8 import ONLY_WITH_INT8
 from caffe_parser.service.client.options import CREDENTIALS, CompileOptions
 from caffe_parser.targets.formats import FORMATS, ONNX
 from caffe_parser.yaml_file import EXPANDED_BYTES, Faults, Node, read_document, read_path
@@ -67,6 +68,8 @@ def _unusable(values: dict[str, Any], suffix: str) -> dict[str, str]:
     reasons = dict.fromkeys(made.foreign_options, f"it is for ONNX, and this job makes {made.name.upper()}")
     if "verify" in reasons or suffix in REMOTE_SUFFIXES:
         reasons["verify"] = f"only an .onnx can be verified, and not an {suffix}"
+    if not values.get("int8"):
+        reasons |= dict.fromkeys(ONLY_WITH_INT8, "it is for a job with `int8: true`")
     if suffix in LOCAL_SUFFIXES:
         remote = [key for key in values if KEYS[key]["stage"] == "compile"]
         reasons |= dict.fromkeys(remote, f"it is for a compile server, and an {suffix} needs none")

@@ -21,7 +21,8 @@ from caffe_parser.targets.target import Progress, Target
 from caffe_parser.verify.accuracy import RUINED
 from caffe_parser.verify.samples import Samples, sources_of
 
-_ENOUGH, _HELD_SHARE, _MOST_HELD = 16, 8, 32  # from so many runs on, one in so many is held back, up to so many
+_ENOUGH, _ENOUGH_RUNS = 16, 4  # samples, and runs of a batch of them, from which some are held back
+_HELD_SHARE, _MOST_HELD = 8, 32  # one run in so many, up to so many
 _CHECKED, _RANKED = 16, 8  # fitted runs on which a model is measured, and on which each rounding is
 
 
@@ -32,7 +33,8 @@ class Calibration:
         self._graph, self._least, self._progress = graph, options.min_snr, progress
         self._samples, self._bench = Samples(graph, sources_of(graph, options.calibrate)), Bench(graph, target, options)
         order = np.random.default_rng(0).permutation(len(self._samples)).tolist()  # a folder is often sorted by class
-        count = min(len(order) // _HELD_SHARE, _MOST_HELD) if len(order) >= _ENOUGH else 0
+        has_enough = len(order) >= _ENOUGH_RUNS and self._samples.count(order) >= _ENOUGH
+        count = min(max(len(order) // _HELD_SHARE, 1), _MOST_HELD) if has_enough else 0
         self._held, self._fitted = order[:count], order[count:]
         self._checked = self._fitted[:_CHECKED] if self._least is not None or not count else []
         runs = {index: self._samples.run(index) for index in self._held + self._checked}

@@ -4,13 +4,13 @@ from caffe_parser.diagnostics import failure
 from caffe_parser.options import Options
 
 _FIRST_OPSET = 13  # with a step for each channel
-_ONLY_WITH_IT = ("calibrate", "ranges", "save_ranges", "keep_float", "min_snr")
+ONLY_WITH_INT8 = ("calibrate", "ranges", "save_ranges", "keep_float", "min_snr")
 
 
 def check_int8(options: Options, is_qdq: bool) -> None:
     """Refuse those that are missing, or that could have no effect."""
     if not options.int8:
-        if given := [name for name in _ONLY_WITH_IT if getattr(options, name) not in (None, (), {})]:
+        if given := [name for name in ONLY_WITH_INT8 if getattr(options, name) not in (None, (), {})]:
             message = f"--{given[0].replace('_', '-')} means nothing without --int8"
             raise failure("bad-option", message, "add --int8, or leave it out")
     elif not options.calibrate and not options.ranges:

@@ -52,9 +52,7 @@ class Report:
             agree = "1 blob agrees" if each.compared == 1 else f"{each.compared} blobs agree"
             is_own = each is self.model
             if each is not self.caffe and self.precision == "int8":
-                lines.append(
-                    f"  {each.subject} against the reference: it is int8, and {each.compared} blobs were measured"
-                )
+                lines.append(f"  {each.subject} against the reference: it is int8; blobs measured: {each.compared}")
             else:
                 where = f", on {self.sample}" * bool(is_own and self.sample)
                 lines.append(f"  {each.subject} against the reference{where}: {agree} to {each.tolerance:g}")

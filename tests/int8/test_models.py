@@ -153,6 +153,11 @@ def test_loss_is_measured_and_told(count, words, tmp_path):
     assert float(figures.split()[1]) == pytest.approx(snr(CHAIN, tmp_path, X[:count]), abs=1.5)
 
 
+def test_a_batch_is_held_back_whole(tmp_path):
+    notes = convert(CHAIN, tmp_path, input_shape="data:6,3,8,8").notes
+    assert "on 6 samples that it was not fitted to" in notes[-2]
+
+
 def test_detector_keeps_its_boxes_and_decodes_in_float(tmp_path):
     samples = np.random.default_rng(0).uniform(-1, 1, (4, 3, 12, 12))
     summary = convert(detector(0.5), tmp_path, samples, verify=True)

@@ -84,3 +84,11 @@ def test_batch_runs_again_when_the_samples_change(tmp_path):
     ):
         change()
         assert zoo.run() + zoo.run() == ["converted", "skipped"]
+
+
+def test_default_samples_are_only_for_the_int8_jobs(tmp_path):
+    zoo = Zoo(tmp_path)
+    np.save(tmp_path / "x.npy", np.random.default_rng(0).normal(1, 1, (4, 3, 2, 2)))
+    job = "{net: a.prototxt, weights: a.caffemodel, output: 'out/{int8}.onnx', matrix: {int8: [false, true]}}"
+    zoo.write("jobs.yaml", f"defaults: {{calibrate: x.npy}}\njobs: [{job}]\n")
+    assert (zoo.run(), zoo.made()) == (["converted"] * 2, ["fp32.onnx", "int8.onnx"])

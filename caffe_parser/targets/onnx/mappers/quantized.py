@@ -20,8 +20,10 @@ _LAYERS: dict[str, Callable[..., OnnxValue]] = {
 
 @maps("FakeQuantize", since=10)
 def fake_quantize(g: OnnxBuilder, x: OnnxValue, *, step: float, zero: int, signed: bool) -> OnnxValue:
-    grid = g.const(step), g.const(zero - 128, np.int8) if signed else g.const(zero, np.uint8)
-    (whole,) = g.nodes("QuantizeLinear", [x, *grid], [grid[1].dtype])
+    zero, dtype = (zero - 128, np.dtype(np.int8)) if signed else (zero, np.dtype(np.uint8))
+    grid = g.const(step, name=f"{g.scope}:s"), g.const(zero, dtype, name=f"zero{zero}")
+    (whole,) = g.nodes("QuantizeLinear", [x, *grid], [dtype])
+    whole.name = f"{g.scope}:i"  # in a small model, long names are much of the file
     return g.nodes("DequantizeLinear", [whole, *grid], [FLOAT])[0]
 
 
