@@ -25,11 +25,12 @@ from caffe_parser.verify.runtime import session
 
 PAGE = Path(__file__).parents[1] / "docs/targets.md"
 TOLERANCE, MOST_BYTES = 0.005, 30e6
-# A model belongs to the first family whose pattern its prototxt has.
+# A model belongs to the first family whose pattern its name or its prototxt has.
 FAMILIES = {
-    "YOLO detectors": r'type: *"Yolo',
     "SSDs": r'type: *"DetectionOutput"',
+    "YOLOs": r"^\S*yolo",
     "Unpooling segmenters": r'top: *"\w*mask\w*"',
+    "Nets with a Softmax": r'type: *"?(Softmax|SOFTMAX)',
     "Other nets": "",
 }
 
@@ -66,20 +67,24 @@ def attempt(case, target, folder):
     (folder / "verdict").write_text(verdict)
 
 
+def verdict_on(case, target):
+    with tempfile.TemporaryDirectory() as scratch:  # and a process of its own, since a runtime may crash
+        process = multiprocessing.get_context("fork").Process(target=attempt, args=(case, target, Path(scratch)))
+        process.start()
+        process.join()
+        verdict = Path(scratch, "verdict").read_text() if process.exitcode == 0 else "failed by a crash"
+    print(target, case.name, verdict[:200], flush=True)
+    return verdict.split()[0]
+
+
 def row(target, cases):
     counts = defaultdict(Counter)
     for case in cases:
-        with tempfile.TemporaryDirectory() as scratch:  # and a process of its own, since a runtime may crash
-            process = multiprocessing.get_context("fork").Process(target=attempt, args=(case, target, Path(scratch)))
-            process.start()
-            process.join()
-            verdict = Path(scratch, "verdict").read_text() if process.exitcode == 0 else "failed by a crash"
-        print(target, case.name, verdict[:200], flush=True)
-        text = case.prototxt.read_text("utf-8")
-        counts[next(name for name, sign in FAMILIES.items() if re.search(sign, text))][verdict.split()[0]] += 1
+        text = f"{case.name} {case.prototxt.read_text('utf-8')}"
+        counts[next(name for name, sign in FAMILIES.items() if re.search(sign, text))][verdict_on(case, target)] += 1
     cells = (
         ", ".join([f"{each.pop('right', 0)} of {total}", *(f"{number} {word}" for word, number in each.items())])
-        for each, total in ((counts[name], counts[name].total()) for name in reversed(FAMILIES))
+        for each, total in ((counts[name], counts[name].total()) for name in FAMILIES)
     )
     return f"| `{target}` | {' | '.join(cells)} |"
 
@@ -97,7 +102,7 @@ def main():
         r"(?<=<!-- table -->\n)|(?=<!-- end of table -->)", PAGE.read_text("utf-8"), maxsplit=2
     )
     rows = {line.split("`")[1]: line for line in table.splitlines()[2:]} | fresh
-    head = [f"| Target | {' | '.join(reversed(FAMILIES))} |", "|---" * (len(FAMILIES) + 1) + "|"]
+    head = [f"| Target | {' | '.join(FAMILIES)} |", "|---" * (len(FAMILIES) + 1) + "|"]
     PAGE.write_text(before + "\n".join([*head, *(rows[name] for name in sorted(rows)), after]), "utf-8")
 
 

@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 
+import onnx
 import pytest
 
 import caffe_parser
 from caffe_parser.check import check_net
+from caffe_parser.verify import verify_model
 from tests.nets import TINY, assert_refused, layer, source, write
 from tests.runtime import run_onnx
 from tests.tables import BY_NAME, CASES
@@ -60,6 +62,17 @@ def test_opencv_gets_free_sizes_and_the_last_layer_first(tmp_path, last, given, 
     files = write(tmp_path, source(1, 2, 4, 6) + layer("Z", "AbsVal", "x") + last)
     summary = caffe_parser.convert(*files, tmp_path / "m.onnx", target="opencv", input_shape=given, fill_missing=True)
     assert (summary.inputs["x"], list(summary.outputs)) == (shape, ["a", "Z"])
+
+
+@pytest.mark.parametrize("fp16", [False, True])
+def test_mnn_gets_no_large_square_kernel_before_a_mask(tmp_path, fp16):
+    fields = 'convolution_param { num_output: 2 kernel_size: 7 pad: 2 weight_filler { type: "xavier" } }'
+    net = source(1, 2, 10, 12) + layer("c", "Convolution", "x", more=fields)
+    net += layer("p", "Pooling", "c", "p mask", "pooling_param { kernel_size: 2 stride: 2 }")
+    graph = caffe_parser.load(*write(tmp_path, net), fill_missing=True)
+    caffe_parser.save(graph, tmp_path / "m.onnx", target="mnn", fp16=fp16)
+    assert [2, 2, 7, 8] in [weights.dims for weights in onnx.load(tmp_path / "m.onnx").graph.initializer]
+    assert verify_model(graph, tmp_path / "m.onnx").passed
 
 
 def test_check_asks_the_target(tmp_path):

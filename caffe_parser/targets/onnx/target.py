@@ -47,7 +47,7 @@ class OnnxTarget(Target):
         return mapper_for(node, self.mappers, options.opset) is not None
 
     def lower(self, graph: ComputeGraph, options: Options) -> OnnxFile:
-        formed = self._formed(graph, options)
+        formed = self.formed(graph, options)
         if problems := [problem for limit in self.limits for problem in limit.problems(formed, self.title)]:
             raise ConversionError(*problems)
         lowered = Lowering(formed, self.mappers, options.opset, self.builder)
@@ -69,7 +69,7 @@ class OnnxTarget(Target):
 
         If some op fails at them all, the first that is not too low.
         """
-        graph, high_enough = self._formed(graph, options), []
+        graph, high_enough = self.formed(graph, options), []
         for opset in range(max(options.opset, self.opsets[0]), self.opsets[-1] + 1):
             lowered = Lowering(graph, self.mappers, opset, self.builder)
             if not lowered.too_new:
@@ -78,7 +78,8 @@ class OnnxTarget(Target):
                 high_enough.append(opset)
         return min(high_enough, default=self.opsets[-1])
 
-    def _formed(self, graph: ComputeGraph, options: Options) -> ComputeGraph:
+    def formed(self, graph: ComputeGraph, options: Options) -> ComputeGraph:
+        """The graph with the detectors' forms, and this target's own."""
         return in_forms(graph, options.detections or self.detections[0], self.for_chips, self.own_forms)
 
     def _lacking(self, lowered: Lowering) -> Iterator[Diagnostic]:

@@ -2,14 +2,19 @@
 
 from typing import Any
 
-from caffe_parser.graph import Node
-from caffe_parser.targets.forms import chips, unpooling
+import numpy as np
+
+from caffe_parser.graph import ComputeGraph, Ints, Node, Tensor
+from caffe_parser.ops.decoding import array_if_constant
+from caffe_parser.options import Options
+from caffe_parser.targets.forms import chips, in_forms, unpooling
+from caffe_parser.targets.forms.builder import FormBuilder
 from caffe_parser.targets.limit import Limit
 from caffe_parser.targets.mappers import Mappers
 from caffe_parser.targets.onnx import OnnxBuilder, OnnxTarget, OnnxValue
 from caffe_parser.targets.onnx.mappers.regions import roi_align_average
 
-_forms, _mappers = Mappers(), Mappers()
+_forms, _exact, _mappers = Mappers(), Mappers(), Mappers()
 _forms.maps("ArgMax")(chips.argmax)  # its own gives a tie to the first
 _forms.maps("MaxPoolWithMask")(unpooling.max_pool_with_mask)  # its own indices are not always the first maximum's
 
@@ -19,6 +24,28 @@ def roi_align(g: OnnxBuilder, *inputs: OnnxValue, **attributes: Any) -> OnnxValu
     """It shifts the regions by half a pixel, unless an attribute of opset 16 says otherwise."""
     g.need(16)
     return roi_align_average(g, *inputs, **attributes)
+
+
+def _takes_winograd(node: Node) -> bool:
+    weights, attrs = node.operands[1], node.attrs
+    is_plain = {*attrs["strides"], *attrs["dilations"], attrs["groups"]} == {1} and weights.constant
+    return bool(is_plain) and weights.shape[2:] in ((5, 5), (7, 7))
+
+
+@_exact.maps("Conv2D", when=_takes_winograd)
+def oblong(g: FormBuilder, x: Any, weights: Any, bias: Any, *, pads: Ints, **attributes: Any) -> Any:
+    """MNN's shortcut for large square kernels rounds enough to move a pooling's mask. A column of zeros avoids it."""
+    wider = np.pad(array_if_constant(weights), [(0, 0), (0, 0), (0, 0), (0, 1)])
+    return g.add(
+        "Conv2D", x, g.const("filter", Tensor.of(wider, wider.dtype)), bias, pads=(*pads[:3], pads[3] + 1), **attributes
+    )
+
+
+class MnnTarget(OnnxTarget):
+    def formed(self, graph: ComputeGraph, options: Options) -> ComputeGraph:
+        formed = super().formed(graph, options)
+        has_masks = any(node.type == "MaxPoolWithMask" for node in graph.nodes)
+        return in_forms(formed, "caffe", for_chips=False, own=[_exact]) if has_masks else formed
 
 
 def _is_not_flat(node: Node) -> bool:
@@ -36,4 +63,4 @@ _LIMITS = (
     Limit(["ConvND"], lambda node: node.output.rank == 3, "gives a convolution over one axis another shape"),
 )
 
-target = OnnxTarget("MNN", _mappers, own_forms=[unpooling.TILES, _forms], limits=_LIMITS)
+target = MnnTarget("MNN", _mappers, own_forms=[unpooling.TILES, _forms], limits=_LIMITS)
