@@ -83,6 +83,26 @@ def read_number(value: Any) -> float:
     return number
 
 
+def read_scale(value: Any) -> float | tuple[float, ...]:
+    if not (
+        numbers := tuple(map(read_number, items_of(value.strip("[]() ") if isinstance(value, str) else value, ",")))
+    ):
+        raise ValueError("no number is given")
+    # In `0,017`, the comma is surely a decimal one.
+    if len(numbers) > 1 and 0 in numbers:
+        raise ValueError(f"`{value}` would zero a channel; write a decimal with a point")
+    return numbers if len(numbers) > 1 else numbers[0]
+
+
+def one_of(*words: str) -> Callable[[Any], str]:
+    def read(value: Any) -> str:
+        if (word := str(value).strip().lower()) not in words:
+            raise ValueError(f"`{value}` is none of {', '.join(words)}")
+        return word
+
+    return read
+
+
 def read_opset(value: Any) -> int:
     if (opset := read_integer(value)) not in OPSETS:
         raise ValueError(f"opset {opset} is not between {OPSETS[0]} and {OPSETS[-1]}")
@@ -117,6 +137,20 @@ def read_settings(value: Any) -> dict[str, str]:
 def read_layer_weights(value: Any) -> dict[str, tuple[Path, ...]]:
     table = _table(value, lambda text: text.partition("="), "LAYER=a.npy,b.npy")
     return {layer: tuple(map(read_path, items_of(files, ","))) for layer, files in table.items()}
+
+
+def read_samples(value: Any) -> dict[str, Path]:
+    """By the input's name, which is empty if it is left out. A path with `=` in its first part needs `./` before it."""
+    if hasattr(value, "__array__"):
+        raise ValueError("an array must be in a file: save it with numpy.save, and give the path")
+    table: dict[str, Path] = {}
+    for item in items_of(value):
+        named = re.fullmatch(r"(?![.~/\\]|\w:)([^=]+)=(.*)", item) if isinstance(item, str) else None
+        for name, path in item.items() if isinstance(item, Mapping) else [named.groups() if named else ("", item)]:
+            if name in table:
+                raise ValueError("an input is given twice: put its samples in one folder")
+            table[name and read_text(name)] = read_path(path)
+    return table
 
 
 def read_mean(value: Any) -> tuple[float, ...] | Path:
