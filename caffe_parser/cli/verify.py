@@ -48,6 +48,7 @@ def command(
 
     # The others, such as --opset, shaped only the file, and the file shows them.
     loading = {option.name: options[option.name] for option in fields(Options) if option.metadata["stage"] == "load"}
+    loading["dequantize"] = loading["dequantize"] or options["int8"]
     graph = load(net, files[0] if len(files) == 2 else None, **loading)
     sources = _sources(inputs, graph.inputs)
     with progress_bar("verifying", in_bytes=False) as progress:

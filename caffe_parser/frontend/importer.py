@@ -14,6 +14,7 @@ from caffe_parser.frontend.phases import Phases
 from caffe_parser.frontend.preprocessing import preprocessed
 from caffe_parser.frontend.prototxt import Layer, read_prototxt
 from caffe_parser.frontend.prototxt.schema import NET
+from caffe_parser.frontend.quantized import dequantize
 from caffe_parser.frontend.settings import Settings
 from caffe_parser.frontend.steps import ImportedLayer, StepImporter
 from caffe_parser.frontend.weights import StoredBlob, StoredLayers, read_weights
@@ -40,6 +41,7 @@ def import_net(
     _check_fork(options.fork, catalogue)
     prototxt = read_prototxt(net)
     problems = list(prototxt.problems)
+    quantized = dequantize(prototxt.layers) if options.dequantize or options.int8 else {}
     phases = Phases(prototxt, options, problems)
     layers, wiring = phases.layers, Wiring(phases, catalogue, options.outputs, problems)
     problems += _unknown_names(options, layers, wiring, net)
@@ -56,6 +58,10 @@ def import_net(
     graph = ComputeGraph(prototxt.name or "net", ops, options)
     graph.sources = [path.absolute() for path in (net, weights, *options.files()) if path]
     graph.edge_names = Names(wiring.blobs)
+    graph.stored_ranges = {name: span for name, span in quantized.items() if span}
+    graph.notes += [f"the net is quantized, and these were read as float layers: {quoted(quantized, 3)}"] * bool(
+        quantized
+    )
     parameters = Parameters(layers, stored, given, options.fill_missing, are_known, graph.budget)
     context = Context(options, graph, parameters, Settings(options.set), problems)
     dialects = Dialects(catalogue, context, prototxt.head, layers)

@@ -41,6 +41,7 @@ class ComputeGraph:
         self.inputs: dict[str, Edge] = {}
         self.outputs: dict[str, Edge] = {}
         self.preprocessing: dict[str, Preprocessing] = {}  # by input
+        self.stored_ranges: dict[str, tuple[float, float]] = {}  # of each layer's input, if the net was quantized
         self.notes: list[str] = []  # what the user should know about how the net was read
         self.sources: list[Path] = []  # the files that it came from, which no output may replace
         self.plugin_files: list[Path] = []  # those of them that are plugins' own modules

@@ -32,12 +32,14 @@ def quantized(
     assert target.int8, "the options were checked"
     layers = layers_of(graph, target.int8)
     wanted, file = _wanted(layers.values(), options.keep_float), RangesFile(graph, layers)
-    known = file.read(options.ranges, imported) if options.ranges else None
+    known = file.read(options.ranges, imported) if options.ranges else file.stored_in(imported)
     calibration = Calibration(graph, target, options, progress) if options.calibrate else None
     if calibration:
         known, moments = calibration.fit(layers, wanted, known)
+    elif not known:
+        help = "add --calibrate with a folder of some dozens of typical inputs, or --ranges with a table"
+        raise failure("bad-option", "--int8 needs to know the ranges of the net's values", help)
     else:
-        assert known, "the options were checked"
         equalize(graph, layers.values(), known.gains)
         moments = {layer: Moments(layer.groups, mean) for layer, mean in known.means.items()}
     if saved:

@@ -17,7 +17,7 @@ from caffe_parser.int8.activations import Range
 from caffe_parser.int8.equalizing import Channels
 from caffe_parser.int8.layers import Layer
 from caffe_parser.int8.matching import matched, other_net
-from caffe_parser.int8.tables import FORMATS, read_table
+from caffe_parser.int8.tables import FORMATS, Table, read_table
 
 _Number = Annotated[float, msgspec.Meta(ge=-3.4e38, le=3.4e38)]
 _Gain = Annotated[float, msgspec.Meta(ge=1e-6, le=1e6)]
@@ -73,6 +73,15 @@ class RangesFile:
         if any(not each.low <= 0 <= each.high or each.low == each.high for each in ranges.values()):
             raise file_error("bad-ranges", "a range is empty, or lacks 0", path, "give each as [low, high], around 0")
         return Known(ranges, means=self._means(saved, path), gains=self._gains(saved, path))
+
+    def stored_in(self, imported: ComputeGraph) -> Known | None:
+        """The ranges of a net that was quantized already, if it has any for the layers that are left of it."""
+        names = {layer.name for layer in self._layers.values()}
+        ranges: dict[str, Range | None] = {
+            name: Range(*x) for name, x in imported.stored_ranges.items() if name in names
+        }
+        table = Table("a quantized net", by_layer=True, ranges=ranges)
+        return Known(matched(table, imported.sources[0], imported, self._graph)) if ranges else None
 
     def encoded(self, known: Known) -> bytes:
         """The content for --save-ranges."""

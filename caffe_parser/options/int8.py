@@ -13,9 +13,6 @@ def check_int8(options: Options, is_qdq: bool) -> None:
         if given := [name for name in ONLY_WITH_INT8 if getattr(options, name) not in (None, (), {})]:
             message = f"--{given[0].replace('_', '-')} means nothing without --int8"
             raise failure("bad-option", message, "add --int8, or leave it out")
-    elif not options.calibrate and not options.ranges:
-        help = "add --calibrate with a folder of some dozens of typical inputs, or --ranges with a table"
-        raise failure("bad-option", "--int8 needs to know the ranges of the net's values", help)
     elif options.min_snr is not None and not options.calibrate:
         raise failure("bad-option", "--min-snr needs samples to measure on", "add --calibrate")
     elif options.fp16:

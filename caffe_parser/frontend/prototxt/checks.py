@@ -52,7 +52,11 @@ def quantization_help(name: str) -> str:
     """The remedy, if the name of an unknown field or type is one that quantized models have."""
     if not re.search("(?i)quant|ristretto|^fixed_?(param|neuron)|fixed$", name):
         return ""
-    return "this is a quantized model, which is not supported: convert the float model that it was made from"
+    if name in ("quantization_param", "fixed_param") or re.fullmatch(
+        "(Convolution|Deconvolution|Fc|LRN)Ristretto", name
+    ):
+        return "this is a quantized model: add --dequantize for the float net, or --int8 to keep its ranges"
+    return "this is a quantized model, of a kind that is not supported: convert the float model that it was made from"
 
 
 def _is_filler(name: str) -> bool:

@@ -73,6 +73,7 @@ class Compilation:
             help = "give what AIPP makes of them to `convert --target ascend --save-ranges`, and compile with --ranges"
             raise failure("bad-option", "the samples of --calibrate would not go through --aipp", help)
         self._load, self.save_options = ({key: given.get(key) for key in Options.names(stage)} for stage in _STAGES)
+        self._load["dequantize"] = self.options.dequantize or self.options.int8
         self.job, self.name = _job(self.options), f"model.{self.options.format}"
         self._is_for_atc = True
 
