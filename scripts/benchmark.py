@@ -31,6 +31,7 @@ SECTIONS = {
     "scale": [],
     "detectors": ["fork-models/mobilenet-ssd", "fork-models/ssd300-vgg16", "fork-models/faster-rcnn-vgg16"],
     "verify": ["stock-models/resnet-50", "stock-models/vgg-16", "fork-models/mobilenet-ssd", "fork-models/pspnet-50"],
+    "int8": ["stock-models/resnet-50"],
     "service": ["stock-models/vgg-16"],
     "batch": [],
 }
