@@ -18,8 +18,9 @@ from caffe_parser.diagnostics import ConversionError, Diagnostic, failure, file_
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
 from caffe_parser.output import check_target, writing
+from caffe_parser.output.scratch import temporary_folder
 from caffe_parser.service.client import Watcher
-from caffe_parser.service.client.compile import Compilation, temporary_folder
+from caffe_parser.service.client.compile import Compilation
 from caffe_parser.service.client.connection import Client
 from caffe_parser.service.client.half_check import half_risk
 from caffe_parser.service.protocol.atc_flags import command_line

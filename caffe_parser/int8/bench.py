@@ -1,8 +1,6 @@
 """Running a graph on the samples in ONNX Runtime, fused as users run it, and measuring what it loses."""
 
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -10,7 +8,7 @@ from caffe_parser.diagnostics import Place
 from caffe_parser.graph import Array, ComputeGraph, Edge, Trait
 from caffe_parser.options import Options
 from caffe_parser.output import writing
-from caffe_parser.output.scratch import remove_abandoned, scratch_folder
+from caffe_parser.output.scratch import temporary_folder
 from caffe_parser.passes.expand_composites import expand_composites
 from caffe_parser.passes.remove_unused import remove_unused
 from caffe_parser.targets.profiles import onnxruntime
@@ -82,9 +80,8 @@ class Bench:
         """The graph is changed. It goes through a file, since in memory it would take several times its size."""
         remove_unused(graph)
         expand_composites(graph, lambda node: self._target.has_form(node, self._options))
-        model, home, place = self._target.lower(graph, self._options), Path(tempfile.gettempdir()), Place()
-        remove_abandoned(home)
-        with scratch_folder(home) as folder:
+        model, place = self._target.lower(graph, self._options), Place()
+        with temporary_folder() as folder:
             with writing(folder / "model.onnx") as output:
                 model.write(output, None)
             with running(place):

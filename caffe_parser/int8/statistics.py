@@ -20,8 +20,9 @@ class Spread:
         self._has_channels = value.rank > 1 and isinstance(value.shape[1], int)
         channels = int(value.shape[1] or 1) if self._has_channels else 1
         self.low, self.high = np.zeros((2, channels), np.float32)
-        self.kept, self.count = np.zeros((channels, 0), np.float32), 0
-        self.places = max(_KEPT_VALUES // channels, _KEPT_PLACES)
+        self.places, self.count = max(_KEPT_VALUES // channels, _KEPT_PLACES), 0
+        self._room = np.empty((channels, self.places), np.float32)
+        self.kept = self._room[:, :0]
 
     def add(self, x: Array, most: int, random: np.random.Generator) -> None:
         """Count one run, and keep up to `most` places of it."""
@@ -30,7 +31,9 @@ class Spread:
         self.high = np.maximum(self.high, x.max((0, 2), initial=0))
         self.count += x.size
         if x.size and most:
-            self.kept = np.hstack([self.kept, channel_columns(x, most, random)])
+            more, used = channel_columns(x, most, random), self.kept.shape[1]
+            self.kept = self._room[:, : used + more.shape[1]]
+            self.kept[:, used:] = more
 
     @property
     def is_finite(self) -> bool:
@@ -39,7 +42,8 @@ class Spread:
 
     def scale(self, gains: Array) -> None:
         """As if each channel had been multiplied by its gain."""
-        self.low, self.high, self.kept = self.low * gains, self.high * gains, self.kept * gains[:, None]
+        self.low, self.high = self.low * gains, self.high * gains
+        self.kept *= gains[:, None]
 
 
 class Moments:

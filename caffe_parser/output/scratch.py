@@ -7,10 +7,11 @@ lock is free has been abandoned.
 import os
 import platform
 import shutil
+import tempfile
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -35,6 +36,12 @@ def scratch_folder(home: Path) -> Iterator[Path]:
             yield folder
         finally:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def temporary_folder() -> AbstractContextManager[Path]:
+    """A private folder. If the process is killed, the next call removes it."""
+    remove_abandoned(home := Path(tempfile.gettempdir()))
+    return scratch_folder(home)
 
 
 def remove_abandoned(home: Path) -> None:

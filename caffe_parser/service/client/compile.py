@@ -1,8 +1,7 @@
 """`compile`: convert a Caffe model to what a server takes, send it, and keep what comes back."""
 
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -13,7 +12,7 @@ from caffe_parser.diagnostics import ConversionError, Diagnostic, failure, file_
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options, Stage
 from caffe_parser.output import check_target, writing
-from caffe_parser.output.scratch import descriptor_path, remove_abandoned, scratch_folder
+from caffe_parser.output.scratch import descriptor_path, temporary_folder
 from caffe_parser.service.client import Event, Watcher
 from caffe_parser.service.client.aipp_fit import fitted_aipp
 from caffe_parser.service.client.chips import check_chip, check_net_on_chip
@@ -150,12 +149,6 @@ class Compilation:
             if files[self.name].parent != folder:  # they can do without names, so a kill while we wait leaves nothing
                 scratch.close()
             yield summary, files
-
-
-def temporary_folder() -> AbstractContextManager[Path]:
-    """A private folder. If the process is killed, the next call removes it."""
-    remove_abandoned(home := Path(tempfile.gettempdir()))
-    return scratch_folder(home)
 
 
 def _job(options: CompileOptions) -> pb.Job:
