@@ -50,8 +50,19 @@ x[..., : x[..., 1:].shape[3]]; x[..., x[..., 1:].shape[3] :]
 x.clip(min=0); x.clip(max=0); x.clip(1, -1); 2 ** x.argmax(1); np.floor(x.argmax(1)); x.argmax(1) // 0.75
 x * (7 % x.shape[2]); x * abs(x.shape[2] - 9); x.shape[2] - 6 < x; x.shape[2] == x.argmax(1) + 4; x.mean(1, keepdims=1)
 y + np.zeros_like(y, shape=x.shape); np.full_like(x, 3, int, shape=x.shape[2:]) * y
+np.log1p(abs(x)); np.expm1(x); np.logaddexp(x, y); np.reciprocal(abs(x) + 1); np.fmod(x, 0.75); np.hypot(x, y)
+np.fmax(x, y); np.fmin(x, 0); np.tan(x / 2); np.sinh(x); np.cosh(x); np.deg2rad(x) + np.radians(y); np.round(x, 1)
+np.rad2deg(x) + np.degrees(y); np.logical_xor(x > 0, y); np.nan_to_num(np.where(x > 0, x, np.nan), nan=3)
+np.isinf(np.where(x > 0, x, -np.inf)); np.isfinite(np.where(x > 0, x, np.nan)); x.var(2, ddof=1); np.ptp(x, 1)
+np.linalg.norm(x, 3, 1); np.linalg.norm(x, np.inf, 2); np.average(x, 1, [1, 2, 3, 4]); np.average(x, 2, abs(x))
+np.count_nonzero(x > 0, 1); np.diff(x); np.diff(x, 2, 1); np.fix(x)
+np.hstack([x, y]); np.vstack([x[0, 0, 0], y[0, 0, 1]]); np.outer(x[0, :, 0, 0], y); np.vdot(x, x); np.inner(x, y[0, 0])
+np.tensordot(x, MATRIX, (1, 0)); np.tensordot(x, x[0], 3); np.dot(x, x[0].swapaxes(1, 2)); np.dot(x, 2)
+np.einsum("nchw,ndhw->ncd", x, x); np.einsum("nc...,cd->nd...", x, MATRIX); np.einsum("nchw->wn", x)
+np.einsum("ij,jk,lk", x[:, :, 0, 0], MATRIX, MATRIX); np.einsum("...w,...w", x, y)
 """
 FORMULAS = [formula.strip() for formula in FORMULAS.strip().replace("\n", ";").split(";")]
+SORTING = ["np.sort(x, 1)", "np.median(x, 1, keepdims=True)"]  # GE's ArgMax gives only the largest, so AIR refuses them
 SIZES = {"static": ((2, 5, 6), [(2, 5, 6)]), "dynamic": (("N", "H", "W"), [(2, 5, 6), (3, 8, 7)])}
 
 PLUGIN = """
@@ -96,7 +107,14 @@ def test_every_target_gives_numpys_result(tmp_path, formula, sizes):
         )
 
 
-@pytest.mark.parametrize("formula", FORMULAS)
+@pytest.mark.parametrize("formula", SORTING)
+def test_sorting_gives_numpys_result_in_onnx(tmp_path, formula):
+    x = np.random.default_rng(0).uniform(-2, 2, (2, 4, 5, 6)).astype("f4")
+    result = outputs(graph_of(tmp_path, formula, ("N", "H", "W")), {"x": x, "y": x[:, :1]})
+    np.testing.assert_allclose(result["z"], eval(formula), 1e-6)
+
+
+@pytest.mark.parametrize("formula", FORMULAS + SORTING)
 def test_it_verifies_in_both_precisions_and_at_its_lowest_opset(tmp_path, formula):
     graph = graph_of(tmp_path, formula)
     lowest = target.lowest_opset(prepared(graph, target, Options(opset=7)))
@@ -110,7 +128,7 @@ def test_the_formulas_use_every_primitive_and_every_function(tmp_path, monkeypat
     called = set()
     for function, translation in CALLS.items():
         monkeypatch.setitem(CALLS, function, lambda *a, f=function, t=translation, **k: called.add(f) or t(*a, **k))
-    used = {node.type for formula in FORMULAS for node in graph_of(tmp_path, formula, ("N", "H", "W")).nodes}
+    used = {node.type for formula in FORMULAS + SORTING for node in graph_of(tmp_path, formula, ("N", "H", "W")).nodes}
     ours = {op.type for op in OPS.values() if (op.declaration or op.rule).__module__ == primitives.__name__}
     assert len(ours) > 30
     assert ours - used == set()
@@ -122,7 +140,7 @@ def test_the_formulas_use_every_primitive_and_every_function(tmp_path, monkeypat
     [
         ("x if x > 0 else y", "choose with np.where"),
         ("np.array(x)", "no numbers until the model runs"),
-        ("np.sort(x)", "`np.sort` does not work on a value"),
+        ("np.unique(x)", "`np.unique` does not work on a value"),
         ("x.sum(dtype=int)", "`np.sum` is not called so"),
         ("np.add(x, y, out=x)", "cannot be changed in place"),
         ("x[x > 0]", "indices are whole numbers"),

@@ -1,4 +1,4 @@
-"""Arithmetic, comparisons and choices, one element at a time, and matrix products."""
+"""Arithmetic, comparisons and choices, one element at a time."""
 
 import math
 from collections.abc import Callable
@@ -30,6 +30,8 @@ _PRIMITIVES = {
     np.sqrt: "Sqrt",
     np.tanh: "Tanh",
 }
+
+_LARGEST = float(np.finfo(np.float32).max)
 
 
 def _is(x: Any, number: float) -> bool:
@@ -74,6 +76,23 @@ _FORMULAS: dict[np.ufunc, Callable[..., Any]] = {
     np.exp2: lambda x: np.exp(x * math.log(2)),
     np.log2: lambda x: np.log(x) / math.log(2),
     np.log10: lambda x: np.log(x) / math.log(10),
+    np.log1p: lambda x: np.log(1.0 + x),
+    np.expm1: lambda x: np.exp(x) - 1,
+    np.logaddexp: lambda a, b: np.maximum(a, b) + np.log1p(np.exp(-abs(a - b))),
+    np.reciprocal: lambda x: 1 / x,
+    np.fmod: lambda a, b: np.sign(a) * (abs(a) % abs(b)),
+    np.fmax: lambda a, b: np.where((a > b) | np.isnan(b), a, b),
+    np.fmin: lambda a, b: np.where((a < b) | np.isnan(b), a, b),
+    np.hypot: lambda a, b: np.sqrt(a * a + b * b),
+    np.tan: lambda x: np.sin(x) / np.cos(x),
+    np.sinh: lambda x: np.tanh(x) * np.cosh(x),
+    np.cosh: lambda x: (np.exp(x) + np.exp(0 - x)) / 2,
+    **dict.fromkeys((np.deg2rad, np.radians), lambda x: x * (math.pi / 180)),
+    **dict.fromkeys((np.rad2deg, np.degrees), lambda x: x * (180 / math.pi)),
+    np.isnan: lambda x: x != x,
+    np.isinf: lambda x: abs(x) > _LARGEST,
+    np.isfinite: lambda x: abs(x) <= _LARGEST,
+    np.logical_xor: lambda a, b: (a != 0) ^ (b != 0),
     np.less: lambda a, b: add("Greater", b, a),
     np.less_equal: lambda a, b: (a < b) | (a == b),
     np.greater_equal: lambda a, b: (a > b) | (a == b),
@@ -116,20 +135,14 @@ def clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: 
 
 
 @implements(np.round, np.around)
-def round_(a: Any) -> Any:
-    return _rounding("Rint", a)
+def round_(a: Any, decimals: int = 0) -> Any:
+    require(decimals >= 0 or not _are_whole(a), "np.round does not round whole numbers to tens")
+    return _rounding("Rint", a) if not decimals or _are_whole(a) else np.rint(a * 10.0**decimals) / 10.0**decimals
 
 
-@implements(np.matmul)
-def matmul(x1: Any, x2: Any) -> Any:
-    """A vector is a row on the left and a column on the right, and its axis goes again."""
-    x1, x2 = (x if isinstance(x, Value) else np.asarray(x) for x in (x1, x2))
-    require(not _are_whole(x1, x2), "a matrix product is not exact in whole numbers: use `astype(float)`")
-    y = add("BatchMatMul", x1[None] if x1.ndim == 1 else x1, x2[:, None] if x2.ndim == 1 else x2)
-    return np.squeeze(y, (*[-2] * (x1.ndim == 1), *[-1] * (x2.ndim == 1)))
+@implements(np.nan_to_num)
+def nan_to_num(x: Any, *, nan: float = 0.0) -> Any:
+    return x if _are_whole(x) else np.where(np.isnan(x), nan, np.minimum(np.maximum(x, -_LARGEST), _LARGEST))
 
 
-@implements(np.dot)
-def dot(a: Any, b: Any) -> Any:
-    require(np.ndim(a) > 0 and np.ndim(b) in (1, 2), "np.dot takes a vector or a matrix on the right: use `@` or `*`")
-    return matmul(a, b)
+implements(np.fix)(np.trunc)

@@ -1,6 +1,7 @@
 """Slices, and values picked by their indices."""
 
 import operator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,7 @@ from caffe_parser.graph.value import Value
 @implements("[]")
 def subscript(x: Value, index: Any) -> Any:
     """Slices, numbers, None and `...`, or one list or array of indices among slices."""
-    parts = list(index) if isinstance(index, tuple) else [index]
-    named = sum(part is not None and part is not ... for part in parts)
-    require(named <= x.ndim, f"a value of {x.ndim} axes takes no more indices than that")
-    gap = next((place for place, part in enumerate(parts) if part is ...), len(parts))
-    parts[gap : gap + 1] = [slice(None)] * (x.ndim - named)
+    parts = spelled_out(index if isinstance(index, tuple) else [index], x.ndim)
     picks = [part for part in parts if part is not None and not isinstance(part, slice)]
     is_alone = len(picks) == 1 or all(isinstance(pick, int | np.integer | Size) for pick in picks)
     require(is_alone, "an array of indices goes only with slices: index in two steps, or use np.take_along_axis")
@@ -35,6 +32,14 @@ def subscript(x: Value, index: Any) -> Any:
             before, y = y.ndim, take(y, part, axis)
             axis += y.ndim - before + 1
     return np.expand_dims(y, new_axes)
+
+
+def spelled_out(index: Sequence[Any], rank: int) -> list[Any]:
+    """The parts of an index, with a slice for each axis that it leaves out or that `...` stands for."""
+    named = sum(part is not None and part is not ... for part in index)
+    require(named <= rank, f"a value of {rank} axes takes no more indices than that")
+    gap = next((place for place, part in enumerate(index) if part is ...), len(index))
+    return [*index[:gap], *[slice(None)] * (rank - named), *index[gap + 1 :]]
 
 
 def _sliced(x: Value, slices: list[slice]) -> Any:

@@ -93,6 +93,16 @@ def stack(arrays: Sequence[Any], axis: int = 0) -> Any:
     return concatenate([np.expand_dims(x, axis) for x in arrays], axis)
 
 
+@implements(np.hstack)
+def hstack(tup: Sequence[Any]) -> Any:
+    return concatenate([x if np.ndim(x) else np.reshape(x, 1) for x in tup], int(np.ndim(tup[0]) > 1))
+
+
+@implements(np.vstack)
+def vstack(tup: Sequence[Any]) -> Any:
+    return concatenate([x if np.ndim(x) > 1 else np.reshape(x, (1, -1)) for x in tup])
+
+
 @implements(np.split)
 def split(ary: Value, indices_or_sections: Any, axis: int = 0) -> Any:
     if isinstance(indices_or_sections, int | np.integer):

@@ -1,5 +1,7 @@
 """Sums, extremes and other results along axes."""
 
+import math
+import operator
 from functools import partial
 from typing import Any
 
@@ -36,21 +38,43 @@ def all_(a: Value, axis: Any = None, *, keepdims: bool = False) -> Any:
 
 
 @implements(np.var)
-def var(a: Value, axis: Any = None, *, keepdims: bool = False) -> Any:
-    return np.square(a - a.mean(axis, keepdims=True)).mean(axis, keepdims=keepdims)
+def var(a: Value, axis: Any = None, *, ddof: int = 0, keepdims: bool = False) -> Any:
+    y, count = np.square(a - a.mean(axis, keepdims=True)).mean(axis, keepdims=keepdims), _count(a, axis)
+    return y * (count / (count - ddof)) if ddof else y
 
 
 @implements(np.std)
-def std(a: Value, axis: Any = None, *, keepdims: bool = False) -> Any:
-    return np.sqrt(var(a, axis, keepdims=keepdims))
+def std(a: Value, axis: Any = None, *, ddof: int = 0, keepdims: bool = False) -> Any:
+    return np.sqrt(var(a, axis, ddof=ddof, keepdims=keepdims))
+
+
+@implements(np.average)
+def average(a: Any, axis: Any = None, weights: Any = None) -> Any:
+    if weights is None:
+        return a.mean(axis)
+    if np.ndim(weights) < a.ndim:
+        weights = np.reshape(weights, (-1, *[1] * (a.ndim - 1 - axes_of(a, axis)[0])))
+    return (a * weights).sum(axis) / (np.ones_like(a) * weights).sum(axis)
+
+
+implements(np.ptp)(lambda a, axis=None: a.max(axis) - a.min(axis))
+implements(np.count_nonzero)(lambda a, axis=None: a.astype(bool).sum(axis))
+
+
+def _count(a: Value, axis: Any) -> Any:
+    return math.prod(a.shape[each] for each in axes_of(a, axis))
 
 
 @implements(np.linalg.norm)
 def norm(x: Value, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
     is_vector = len(axes_of(x, axis)) == 1
-    require(ord is None or (is_vector and ord in (1, 2)), "np.linalg.norm takes `ord` 1 or 2, along one axis")
+    require(ord in (None, "fro") or (is_vector and ord), "np.linalg.norm takes an `ord` other than 0, along one axis")
     x = x if x.dtype.kind == "f" else x.astype(float)
-    return abs(x).sum(axis, keepdims=keepdims) if ord == 1 else np.sqrt((x * x).sum(axis, keepdims=keepdims))
+    if ord in (None, "fro", 2):
+        return np.sqrt((x * x).sum(axis, keepdims=keepdims))
+    if abs(ord) == math.inf:
+        return (np.max if ord > 0 else np.min)(abs(x), axis, keepdims=keepdims)
+    return (abs(x) ** ord).sum(axis, keepdims=keepdims) ** (1 / ord)
 
 
 @implements(np.argmax)
@@ -67,3 +91,26 @@ def argmin(a: Value, axis: int | None = None, *, keepdims: bool = False) -> Any:
 @implements(np.cumsum)
 def cumsum(a: Value, axis: int | None = None) -> Any:
     return add("Cumsum", a.ravel() if axis is None else a, axis=axis or 0)
+
+
+@implements(np.diff)
+def diff(a: Any, n: int = 1, axis: int = -1) -> Any:
+    before = (slice(None),) * axes_of(a, axis)[0]
+    for _ in range(n):
+        later, earlier = a[(*before, slice(1, None))], a[(*before, slice(-1))]
+        a = later != earlier if a.dtype.kind == "b" else later - earlier
+    return a
+
+
+@implements(np.sort)
+def sort(a: Value, axis: int | None = -1) -> Any:
+    a, axis = (a.ravel(), 0) if axis is None else (a, axis)
+    largest_first = add("ArgMax", a, axis=axis, top_k=operator.index(a.shape[axis]), out_max_val=True)
+    return np.flip(largest_first, axis).astype(a.dtype)
+
+
+@implements(np.median)
+def median(a: Value, axis: int | None = None, *, keepdims: bool = False) -> Any:
+    ordered, count = sort(a, axis), operator.index(_count(a, axis))
+    y = np.take(ordered, [(count - 1) // 2, count // 2], axis or 0).mean(axis)
+    return np.expand_dims(y, axes_of(a, axis)) if keepdims else y
