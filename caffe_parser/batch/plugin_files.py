@@ -1,8 +1,6 @@
-"""The code behind a job's plugins, which is as much an input as its weights."""
+"""The code behind a job's plugins and Python layers, which is as much an input as its weights."""
 
-import site
 import sys
-import sysconfig
 from collections.abc import Iterable
 from functools import cache
 from importlib import invalidate_caches
@@ -10,28 +8,34 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from caffe_parser.batch.job import Job
+from caffe_parser.own_code import is_in_library
 from caffe_parser.plugins.installed import installed_plugins
 
 
 class PluginModules:
-    """The plugins that a job names as modules, and those that are installed. Finding them runs none."""
+    """The plugins that are installed or that a job names as modules, and its `python_path`. Finding them runs none."""
 
     def __init__(self) -> None:
         invalidate_caches()
         self._installed = installed_plugins()
         self._files_of = cache(_files_of)
 
-    def names(self, job: Job) -> list[str]:
-        return [*self._installed, *(name for name in job.options.get("plugin", ()) if isinstance(name, str))]
+    def names(self, job: Job) -> list[str | Path]:
+        """The modules, and then the folders."""
+        named = (name for name in job.options.get("plugin", ()) if isinstance(name, str))
+        return [*self._installed, *named, *job.options.get("python_path", ())]
 
     def files(self, job: Job) -> list[Path]:
-        # The whole package: to find one of its modules would run it.
-        return [file for name in self.names(job) for file in self._files_of(name.partition(".")[0])]
+        """All their code: to find which of it is imported would run it, and a new file can change that."""
+        return [file for name in self.names(job) for file in self._files_of(name, job.folder)]
 
 
-def _files_of(name: str) -> list[Path]:
+def _files_of(name: str | Path, home: Path) -> list[Path]:
+    if isinstance(name, Path):  # it stays relative to the job file's folder
+        found = (file for file in (home / name).rglob("*.py") if _is_own(file))
+        return sorted(name / file.relative_to(home / name) for file in found)
     try:
-        spec = find_spec(name)
+        spec = find_spec(name.partition(".")[0])
     except (ImportError, ValueError):
         return []
     if spec and spec.submodule_search_locations:
@@ -47,10 +51,4 @@ def own_code(plugin_files: Iterable[Path]) -> list[Path]:
 
 @cache
 def _is_own(file: Path) -> bool:
-    return not any(map(file.is_relative_to, _libraries())) and file.is_file()
-
-
-@cache
-def _libraries() -> list[str | Path]:
-    python = sysconfig.get_path("stdlib"), Path(sys.base_prefix, "DLLs")
-    return [*python, *site.getsitepackages(), site.getusersitepackages(), Path(__file__).parents[1]]
+    return not is_in_library(file) and file.is_file()

@@ -68,6 +68,17 @@ class Options:
     proto: Path | None = option(
         None, "load", readers.read_path, "The fork's caffe.proto, for plugins and custom ops.", "FILE"
     )
+    python_path: tuple[Path, ...] = option(
+        (),
+        "load",
+        readers.read_paths,
+        "Convert Python layers from their source in this folder, which is run.",
+        "DIR",
+        True,
+    )
+    python_version: int | None = option(
+        None, "load", readers.read_python_version, "The Python that those layers were written for.", "2|3"
+    )
     custom_op: tuple[str, ...] = option(
         (), "load", readers.read_names, "Emit layers of this type as nodes of a custom domain.", "TYPE", True
     )

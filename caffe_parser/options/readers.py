@@ -59,6 +59,16 @@ def read_path(value: Any) -> Path:
     return Path(os.path.expanduser(value))  # noqa: PTH111 - leaves an unknown `~name` alone
 
 
+def read_paths(value: Any) -> tuple[Path, ...]:
+    return tuple(map(read_path, items_of(value)))
+
+
+def read_python_version(value: Any) -> int:
+    if (version := read_integer(value)) not in (2, 3):
+        raise ValueError(f"`{value}` is neither 2 nor 3")
+    return version
+
+
 def read_switch(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError(f"`{value}` is neither true nor false")

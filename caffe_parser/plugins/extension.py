@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from caffe_parser.forks import BUILT_IN
-from caffe_parser.frontend import Imported, Parser, import_net
+from caffe_parser.frontend import Catalogue, Imported, Parser, import_net
 from caffe_parser.frontend.prototxt.schema import Schema
 from caffe_parser.graph import Registry
 from caffe_parser.ops import OPS
@@ -13,36 +13,46 @@ from caffe_parser.options import Options
 from caffe_parser.plugins.decorators import REGISTERED
 from caffe_parser.plugins.installed import installed_plugins
 
+IDLE_PROTO = "--proto was not needed: only plugins and custom ops read it"
+
 
 class Extension:
-    """What --plugin, --proto and --custom-op add. The modules for each are imported only if it is used."""
+    """What --plugin, --python-path, --proto and --custom-op add. The modules for each are imported only on use."""
 
     def __init__(self, options: Options) -> None:
         self._options, self.ops, self.files = options, Registry(OPS), list[Path]()
         own: dict[str, Parser] = {}
-        schema: Schema | None = None
+        self.schema: Schema | None = None  # that of --proto
         if options.proto:
             from caffe_parser.plugins.proto_file import layer_schema
 
-            schema = layer_schema(options.proto)
+            self.schema = layer_schema(options.proto)
         if (installed := installed_plugins()) or options.plugin or REGISTERED:
             from caffe_parser.plugins.assembly import assembled
             from caffe_parser.plugins.loading import run_plugins
 
             plugins = run_plugins(installed, options.plugin)
-            own, ops = assembled(plugins, schema)
+            own, ops = assembled(plugins, self.schema)
             self.ops.update(ops)
             self.files = [file for plugin in plugins for file in plugin.files]
         if options.custom_op:
             from caffe_parser.plugins.custom_op import custom_parser
 
-            own |= {name: custom_parser(name, schema) for name in options.custom_op}
+            own |= {name: custom_parser(name, self.schema) for name in options.custom_op}
         self.catalogue = replace(BUILT_IN, own=own)
 
     def import_net(self, net: Path, weights: Path | None, *, need_weights: bool = True) -> Imported:
-        imported = import_net(net, weights, self._options, self.catalogue, self.ops, need_weights=need_weights)
-        imported.graph.sources += self.files
-        imported.graph.plugin_files = self.files
+        def import_with(options: Options, catalogue: Catalogue) -> Imported:
+            return import_net(net, weights, options, catalogue, self.ops, need_weights=need_weights)
+
+        if self._options.python_path:
+            from caffe_parser.python_layers.sources import import_with_sources
+
+            imported, files = import_with_sources(self._options, self.catalogue, import_with)
+        else:
+            imported, files = import_with(self._options, self.catalogue), []
+        imported.graph.plugin_files = [*self.files, *files]
+        imported.graph.sources += imported.graph.plugin_files
         imported.graph.notes += self._idle_options({layer.layer.kind for layer in imported.layers})
         if self._options.custom_op:
             from caffe_parser.plugins.custom_op import check_assumed_shapes
@@ -53,4 +63,8 @@ class Extension:
     def _idle_options(self, kinds: set[str]) -> Iterator[str]:
         yield from (f"--custom-op {name} matches no layer" for name in self._options.custom_op if name not in kinds)
         if self._options.proto and kinds.isdisjoint(self.catalogue.own):
-            yield "--proto was not needed: only plugins and custom ops read it"
+            yield IDLE_PROTO
+        if self._options.python_path and not any(kind.startswith("Python:") for kind in kinds):
+            yield "--python-path was not needed: the outputs need no Python layer"
+        if self._options.python_version and not self._options.python_path:
+            yield "--python-version was not needed: only --python-path reads it"

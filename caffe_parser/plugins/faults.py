@@ -3,7 +3,7 @@
 import inspect
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 from caffe_parser.diagnostics import ConversionError, Diagnostic, LayerError, Place
 from caffe_parser.graph import ShapeUnknown
 from caffe_parser.graph.attributes import BadOp
+from caffe_parser.own_code import place_in
 from caffe_parser.targets.onnx.emitter import OpsetTooLow
 
 HELP = "correct the plugin, or tell its author; docs/own-layers.md describes what it must do"
@@ -66,13 +67,13 @@ def place_in_plugin(error: BaseException) -> Place | None:
         frames.append((error.filename, error.lineno))
     foreign = [(file, line) for file, line in frames if not _is_ours(file)]
     own = [(file, line) for file, line in foreign if Path(file).parent == Path(foreign[0][0]).parent]
-    return _place(*own[-1]) if own else None
+    return place_in(*own[-1]) if own else None
 
 
 def place_of(function: Callable[..., Any]) -> Place:
     inner = inspect.unwrap(getattr(function, "func", function))  # through `partial` and `wraps`
     code = getattr(inner, "__code__", None) or getattr(type(inner).__call__, "__code__", None)
-    return _place(code.co_filename, code.co_firstlineno) if code else Place()
+    return place_in(code.co_filename, code.co_firstlineno) if code else Place()
 
 
 def _frames(error: BaseException) -> list[tuple[str, int]]:
@@ -84,10 +85,3 @@ def _is_ours(file: str) -> bool:
     path = Path(file)
     is_machinery = file.startswith("<") or path.name == "contextlib.py" or path.parent.name == "importlib"
     return is_machinery or _PACKAGE in path.parents
-
-
-def _place(file: str, line: int) -> Place:
-    text = ""
-    with suppress(OSError, IndexError):
-        text = Path(file).read_text(encoding="utf-8-sig", errors="replace").split("\n")[line - 1].rstrip()
-    return Place(file, line, text=text, column=len(text) - len(text.lstrip()), width=len(text.strip()))
