@@ -10,22 +10,27 @@ from typing import Any
 from caffe_parser.api import File
 from caffe_parser.check.costs import layer_costs
 from caffe_parser.check.report import Report
-from caffe_parser.diagnostics import collecting, distinct
+from caffe_parser.diagnostics import collecting, distinct, file_error
 from caffe_parser.dumps import check_suffix, write_dump
 from caffe_parser.frontend import Imported
 from caffe_parser.frontend.finite import check_finite
 from caffe_parser.frontend.steps import PLACEHOLDERS, UNCHECKED, UNSUPPORTED
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import OPSETS, Options
-from caffe_parser.plugins.extension import Extension
+from caffe_parser.plugins.extension import IDLE_PROTO, Extension
 from caffe_parser.preparation import prepared
 from caffe_parser.targets.profiles import target_named
 
 __all__ = ["Report", "check_net"]
 
 
-def check_net(net: File, weights: File | None = None, *, dump: File | None = None, **options: Any) -> Report:
-    """Faults are in the report, and not raised. The options are those of `convert`."""
+def check_net(
+    net: File, weights: File | None = None, *, dump: File | None = None, scaffold: File | None = None, **options: Any
+) -> Report:
+    """Faults are in the report, and not raised. The options are those of `convert`.
+
+    The compute graph is written to `dump`, and a plugin for the layers that are left to `scaffold`.
+    """
     report = Report()
     with collecting(report.problems):
         chosen = Options.read(options)
@@ -33,8 +38,17 @@ def check_net(net: File, weights: File | None = None, *, dump: File | None = Non
         target.check_options(chosen)
         if dump:
             check_suffix(Path(dump))
-        imported = Extension(chosen).import_net(Path(net), Path(weights) if weights else None, need_weights=False)
+        if scaffold and Path(scaffold).suffix != ".py":
+            raise file_error("cannot-write", "a plugin is a Python file", scaffold, "give a name that ends in .py")
+        extension, files = Extension(chosen), (Path(net), Path(weights) if weights else None)
+        imported = extension.import_net(*files, need_weights=False)
         _describe(imported, report)
+        if scaffold:
+            from caffe_parser.check.scaffold import write_scaffold
+
+            with collecting(report.problems):
+                notes = write_scaffold(Path(scaffold), imported, extension.schema, *files, options)
+                report.notes = [*(note for note in report.notes if note != IDLE_PROTO), *notes]
         if weights or chosen.layer_weights:
             with collecting(report.problems):
                 check_finite(imported.graph)

@@ -17,8 +17,13 @@ from caffe_parser.options import Options
 @click.argument("weights", type=FILE, required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option("--dump", type=FILE, metavar="FILE", help="Write the compute graph: .pbtxt (GE text), .dot or .svg.")
+@click.option(
+    "--scaffold", type=FILE, metavar="FILE.py", help="Write a plugin to fill in, for the layers that are left."
+)
 @flags_of(Options)
-def command(net: Path, weights: Path | None, as_json: bool, dump: Path | None, **options: Any) -> None:
+def command(
+    net: Path, weights: Path | None, as_json: bool, dump: Path | None, scaffold: Path | None, **options: Any
+) -> None:
     """Find every fault in a net, or list its layers and their costs.
 
     It needs no weights and writes no model.
@@ -29,7 +34,7 @@ def command(net: Path, weights: Path | None, as_json: bool, dump: Path | None, *
     """
     from caffe_parser.check import check_net
 
-    report = check_net(net, weights, dump=dump, **options)
+    report = check_net(net, weights, dump=dump, scaffold=scaffold, **options)
     if as_json:
         click.echo(json.dumps(report.data(), indent=2))
     else:
