@@ -1,6 +1,7 @@
 """Nets of Python layers. Starting the process costs most, so one net holds a whole table of them."""
 
 import textwrap
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -64,6 +65,8 @@ def noise(batch=2, height=5, width=6):
 
 
 def by_numpy(body, inputs):
-    names = {"np": np, **{name: x.copy() for name, x in inputs.items()}}
+    top = SimpleNamespace(reshape=lambda *shape: setattr(top, "data", np.zeros(shape, "f4")))
+    names = {"np": np, "top": [top], "bottom": [SimpleNamespace(count=x.size) for x in inputs.values()]}
+    names |= {name: x.copy() for name, x in inputs.items()}
     exec(body, names)
     return np.float32(names["z"])

@@ -132,6 +132,8 @@ def test_whatever_a_layer_remembers_is_refused(tmp_path, batch):
         "z = x * np.load(__file__.replace('.py', '.npy'))": "table.npy at each pass",
         "z = x if type(x) is np.ndarray else -x": "does not give what the code does",
         "z = (x.astype(float) + 1e9) - 1e9": "does not give what the code does",
+        "z = np.exp(x.astype(float) / 4); z /= 1 + z": "for inputs from -3000 to 3000",
+        "z = x.astype(float); z /= abs(z).sum() + 1e-99": "for inputs of 0",
     }
     result = import_table(tmp_path, bodies, input_shape={"x": (batch, 4, 5, 6)})
     for index, words in enumerate(bodies.values()):
@@ -176,7 +178,8 @@ def test_the_code_runs_only_with_the_option_and_nothing_of_it_reaches_us(tmp_pat
     write(tmp_path, {"unruly.py": UNRULY})
     monkeypatch.chdir(tmp_path)
     net = source(2, 3) + python("y", "unruly.Layer")
-    assert nets.refusal(tmp_path, net)[0].code == "unknown-layer"
+    assert "--python-path" in nets.refusal(tmp_path, net)[0].help
+    assert not (tmp_path / "unruly.py.pid").exists()
     graph = nets.load(tmp_path, net, python_path=".")
     assert outputs(graph, {"x": X})["y"].tolist() == (-X).tolist()
     assert capfd.readouterr() == ("", "")

@@ -85,11 +85,12 @@ def test_a_version_that_the_file_contradicts_is_refused(tmp_path):
 def test_what_python_2_left_to_chance_or_to_the_fork_is_refused(tmp_path):
     bodies = {
         "z = {'a': 1, 'b': 2}.values()": "the order of a dict",
+        "z = [ord(letter) for letter in {'a', 'b'}]": "the order of a dict or a set",
         "i = 1; [i for i in range(3)]; z = x[:, i]": "overwrites `i`",
         "z = x * (self.phase == 'TEST')": "depends on the fork",
     }
     problems = import_table(tmp_path, bodies, python_version=2).problems
-    assert [words in problem.message for words, problem in zip(bodies.values(), problems, strict=True)] == [True] * 3
+    assert [words in problem.message for words, problem in zip(bodies.values(), problems, strict=True)] == [True] * 4
 
 
 def test_an_old_repository_is_imported_as_it_is(tmp_path):

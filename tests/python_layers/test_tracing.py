@@ -32,11 +32,16 @@ z = np.pad(x, ((0, 0), (0, 0), (1, 2), (2, 1)), "edge")
 z = x + np.arange(x.shape[3])
 z = np.array([x[:, 0], y[:, 0]]).mean(0)
 z = x.argmax(1).astype(np.float32)
-z = x.copy(); np.clip(z, 0, 1, out=z); np.maximum(z, y, z)
+z = x.copy(); np.clip(z, 0, 1, out=z); np.maximum(z, y, out=z)
 z = x * isinstance(x, np.ndarray)
 assert x.shape[0] == y.shape[0] and x.shape[0] != 0; z = x - y
 print("mean %f" % x.mean()); z = -x
 s = x[0, 0, 0, 0]; s += 1; z = x * s
+top[0].reshape(*x.shape); z = top[0].data | for c in (2, 0, 3, 1): z[:, c] = x[:, 3 - c] * c
+assert bottom[0].count != 0 and x.size == 4 * y.size; z = x
+z = x.copy(); z[:, :, 2:-2] = 0
+z = x.copy(); v = np.float32(z); v[v > 1] = 0
+z = np.add(x > 0, x > 1, dtype="f4") + x.sum(1, dtype=int, keepdims=True)
 """)
 
 AT_ONE_SIZE = table("""
@@ -72,6 +77,9 @@ z = np.apply_along_axis(lambda r: r[1:] - r.mean(), 1, x)
 z = np.add.reduce(x) + np.multiply.outer(y[0, 0, :, 0], y[0, 0, 0])
 z = np.full((2, 3), x.max()); np.copyto(z, 1, where=x[0, 0, :2, :3] > 0); np.fill_diagonal(z, y.min())
 z = x.copy(); z.sort(axis=2); np.putmask(z, x > 1, 9)
+z = x.copy(); np.einsum("nchw->wchn", z)[0] = 0
+z = x.copy(); np.ascontiguousarray(z[:, 1:])[...] = 0
+z = (x > 0).astype(np.uint32) - (x > 1) - (x > 1.5)
 z = x if x.shape[2] == 5 else -x
 z = x[:, :0].sum(1) + np.concatenate([x[:, :0], y], 1)[:, 0]
 """)
@@ -100,6 +108,7 @@ z = x.astype(np.float16)  # float16
 z = x * (np.random.rand() < 0.999999)  # random numbers
 z = x + np.random.RandomState().randn(6)  # random numbers
 z = x * (random.random() < 0.999999)  # random numbers
+import os; z = x * (os.urandom(1)[0] < 256)  # random numbers
 try: z = x if x.max() > 1e9 else -x  # a truth value | except: z = x
 """)
 

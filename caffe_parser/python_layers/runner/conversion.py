@@ -13,7 +13,7 @@ from caffe_parser.python_layers.runner.real_run import RealRun
 from caffe_parser.python_layers.runner.samples import at_some_sizes, sample, shape_of
 from caffe_parser.python_layers.runner.trace import Trace, traced
 from caffe_parser.python_layers.tracing.refusals import PLUGIN, REWRITE, UNTRACEABLE, Refusal, refuse
-from caffe_parser.python_layers.tracing.sized import GIVE_SIZES, PINNED, PINS
+from caffe_parser.python_layers.tracing.sizes import GIVE_SIZES, PINNED, PINS
 
 
 class Converter:
@@ -61,11 +61,9 @@ class _Layer:
         evidence = self._net.evidence
         evidence.unordered = None
         if any(static(shape_of(x)) is None for x in self._request.inputs.values()):
-            trace = self._dynamic_trace()
-            real = self._checked_at_two_sizes(trace)
+            trace, real = self._at_any_size()
         else:
-            trace = self._static_trace(self._request)
-            real = self._checked(trace, self._request)
+            trace, real = self._at_one_size(self._request)
         # Where the files do not say how the code ran, it must not matter.
         if evidence.version is None and evidence.has_mattered:
             with suppress(_Fails):  # then it was not written for Python 3
@@ -83,7 +81,7 @@ class _Layer:
     def _real(self, request: Request, importer: Importer) -> RealRun:
         return RealRun(importer, self._net.watchdog, request, self._weights)
 
-    def _static_trace(self, request: Request) -> Trace:
+    def _at_one_size(self, request: Request) -> tuple[Trace, RealRun]:
         try:
             trace = traced(self._net.traced, self._net.watchdog, request, self._weights)
         except Refusal as refusal:
@@ -93,22 +91,22 @@ class _Layer:
             message = refused.message.replace("the layer's code raised", "the code needs real arrays: it raised")
             refuse(message, f"if it calls compiled code on the data, {PLUGIN}", lines=refused.lines)
         self._net.ask_about_division()
-        return trace
+        return trace, self._checked(trace, request)
 
-    def _dynamic_trace(self) -> Trace:
+    def _at_any_size(self) -> tuple[Trace, RealRun]:
         try:
             trace = traced(self._net.traced, self._net.watchdog, self._request, self._weights)
+            self._net.ask_about_division()
+            return trace, self._checked_at_two_sizes(trace)
         except Refusal as refusal:
             if refusal.refused.code not in (FAULT, PINNED, UNTRACEABLE):
                 raise
             try:  # numbers for the sizes are a remedy only if the layer then converts
-                self._static_trace(next(at_some_sizes(self._request)))
+                self._at_one_size(next(at_some_sizes(self._request)))
             except Refusal as other:
                 if other.refused.code != FAULT or refusal.refused.code == FAULT:
                     raise
             refuse(PINS, GIVE_SIZES, PINNED, refusal.refused.lines)
-        self._net.ask_about_division()
-        return trace
 
     def _checked_at_two_sizes(self, trace: Trace) -> RealRun:
         passed, lines = list[RealRun](), tuple[Line, ...]()
@@ -138,7 +136,7 @@ class _Layer:
             if not self._difference_with(self._net.with_dicts_reversed, real):
                 return
         help = "sort the keys, or give --python-version 3 if the order that they were written in is meant"
-        refuse("the result depends on the order of a dict, which in Python 2 is arbitrary", help, lines=lines)
+        refuse("the result depends on the order of a dict or a set, which in Python 2 is arbitrary", help, lines=lines)
 
     def _difference_with(self, importer: Importer, real: RealRun) -> str | None:
         try:

@@ -6,7 +6,7 @@ What the code assigns to such a module stays in its overlay.
 import functools
 import math
 import operator
-import random
+import os
 from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
@@ -69,8 +69,12 @@ class Overlays:
         name, python = library.__name__, self._python
         if library is np:
             return self._numpy()
-        if self._is_traced and (library is random or name.startswith("numpy.random")):
-            return Overlay(library, {}, lambda x: self._drawing(x, lambda: library is not random and self._is_seeded))
+        if self._is_traced and name.startswith("numpy.random"):
+            return Overlay(library, {}, lambda x: self._drawing(x, lambda: self._is_seeded))
+        if self._is_traced and name in ("random", "secrets"):  # Python's own differ between its versions, seeded or not
+            return Overlay(library, {}, lambda x: self._drawing(x, lambda: False))
+        if self._is_traced and library is os:
+            return Overlay(os, {"urandom": lambda size: refuse(DRAWS)})
         if name.startswith("numpy."):
             return Overlay(library, {}, self._adapted)
         if library is math:

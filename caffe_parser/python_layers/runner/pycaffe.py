@@ -13,7 +13,8 @@ from caffe_parser import limits
 from caffe_parser.python_layers.runner.missing import Missing
 from caffe_parser.python_layers.runner.python import truncated
 from caffe_parser.python_layers.tracing.refusals import refuse
-from caffe_parser.python_layers.tracing.sized import FreeSize, Sized, is_same_shape
+from caffe_parser.python_layers.tracing.sized import FreeSize, Sized
+from caffe_parser.python_layers.tracing.sizes import is_same_shape
 from caffe_parser.python_layers.tracing.traced import wrapped
 
 _SETTERS = ("init_log", "log", "set_device", "set_mode_cpu", "set_mode_gpu", "set_random_seed")

@@ -33,7 +33,7 @@ class Evidence:
     is_portable: bool = False  # some file tests for its Python, so that a call of `xrange` proves nothing
     has_mattered: bool = False  # the code has done something that the two do differently
     remainder: list[Line] | None = None  # the first division of whole numbers that was rounded down on a guess
-    unordered: list[Line] | None = None  # the last loop over a dict
+    unordered: list[Line] | None = None  # the last loop over a dict or a set
 
     def learn(self, version: int | None, file: str) -> None:
         """From a file's syntax."""
@@ -100,11 +100,11 @@ class Python:
         return True
 
     def each(self, items: Any) -> Any:
-        """What a loop over `items` goes through. Python 2 has an order of its own for a dict."""
-        if not (isinstance(items, dict) and len(items) > 1 and self.is_2) or isinstance(items, OrderedDict):
+        """What a loop over `items` goes through. Python 2 has an order of its own for a dict or a set."""
+        if not (isinstance(items, dict | set) and len(items) > 1 and self.is_2) or isinstance(items, OrderedDict):
             return items
         self.evidence.unordered = user_line()
-        return list(reversed(items) if self._reverse else items)
+        return list(items)[:: -1 if self._reverse else 1]
 
     def method(self, owner: Any, name: str) -> Any:
         """`owner.name`, for the names of the methods that list a dict."""
@@ -138,7 +138,7 @@ class Python:
             if isinstance(x, FreeSize):
                 return x if issubclass(kind, int | np.integer) else x * 1.0
             if issubclass(kind, np.generic) and isinstance(x, Placeholder):
-                return x.astype(kind)
+                return x.astype(kind, copy=False)
         if kind in (int, float) and type(x) is np.ndarray and x.size == 1:
             x = x.item()  # as NumPy did before 2.4
         return kind(x)

@@ -69,7 +69,8 @@ class RealRun:
             if (true := self._results_or(None, inputs)) is None:
                 continue  # it does not take such numbers: they may be indices
             if found := difference(other(inputs), true, partial(self._results_or, true), inputs):
-                return f"for inputs from {low} to {high}, {found}" if inputs else found
+                numbers = f"from {low} to {high}" if low < high else f"of {low}"
+                return f"for inputs {numbers}, {found}" if inputs else found
         return None
 
     def check_again(self) -> None:

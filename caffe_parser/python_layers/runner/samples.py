@@ -11,7 +11,7 @@ from caffe_parser.python_layers.messages import Request
 Inputs = Mapping[str, Array]
 
 # Each sample's least and greatest number, and whether its numbers are whole, as labels are and as ties need.
-SAMPLES = ((0.01, 0.99, False), (-128, 255, False), (-2, 2, False), (0, 3, True))
+SAMPLES = ((0.01, 0.99, False), (-128, 255, False), (-2, 2, False), (0, 3, True), (-3000, 3000, False), (0, 0, True))
 
 
 def shape_of(given: Shape | Array) -> Shape:

@@ -18,6 +18,7 @@ from caffe_parser.python_layers.runner.samples import shape_of
 from caffe_parser.python_layers.tracing import rewrites, sized  # noqa: F401 - importing adds the rewrites
 from caffe_parser.python_layers.tracing.building import built, steps_behind
 from caffe_parser.python_layers.tracing.refusals import STATELESS, refuse
+from caffe_parser.python_layers.tracing.sizes import GIVE_SIZES, PINNED, PINS
 from caffe_parser.python_layers.tracing.steps import PLACE_BITS, RECORD, Snapshot
 from caffe_parser.python_layers.tracing.traced import Traced
 from caffe_parser.verify.reference import evaluate
@@ -131,7 +132,7 @@ def _dynamic(
     tops, written = one_pass(inputs)
     _check_shapes(instance, request)
     if leftover.edge in _read_by([*tops, *written.values()]):
-        refuse(sized.PINS, sized.GIVE_SIZES, sized.PINNED, instance.lines())
+        refuse(PINS, GIVE_SIZES, PINNED, instance.lines())
     later_tops, later_written = one_pass({name: unknown(x.edge.shape) for name, x in inputs.items()})
     if _read_by([*later_tops, *later_written.values()]) & {x.edge for x in (leftover, *inputs.values())}:
         refuse(_REMEMBERS, STATELESS, lines=instance.lines())

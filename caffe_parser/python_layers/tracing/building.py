@@ -165,11 +165,11 @@ def _held(dtype: np.dtype[Any]) -> np.dtype[Any]:
 
 
 def _as(x: Any, dtype: np.dtype[Any]) -> Any:
-    """Whole numbers of 8 or 16 bits wrap round, as NumPy's do."""
+    """Whole numbers of 8 or 16 bits, and of 32 with no sign, wrap round, as NumPy's do."""
     if dtype == np.float16:
         raise LayerError("the graph does not round to float16")
     x = x.astype(_held(dtype))
-    if dtype.kind in "iu" and dtype.itemsize < 4:
+    if (dtype.kind in "iu" and dtype.itemsize < 4) or dtype == np.uint32:
         least = int(np.iinfo(dtype).min)
         return (x - least) % (1 << 8 * dtype.itemsize) + least
     return x

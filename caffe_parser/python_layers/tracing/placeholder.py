@@ -9,28 +9,16 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from caffe_parser.python_layers.tracing.refusals import refuse
 
-# Functions that are said in others, for any kind of placeholder. `rewrites.py` fills it.
 KNOWN = "any function, where nothing depends on the data"
+# Functions that are said in others, for any kind of placeholder. `rewrites.py` fills it.
 REWRITES: dict[Any, Callable[..., Any]] = {}
 
 _METHODS = {
     *("all", "any", "argmax", "argmin", "argsort", "clip", "cumprod", "cumsum", "diagonal", "dot", "max", "mean"),
-    *(
-        "min",
-        "nonzero",
-        "prod",
-        "ravel",
-        "repeat",
-        "round",
-        "squeeze",
-        "std",
-        "sum",
-        "swapaxes",
-        "take",
-        "trace",
-        "var",
-    ),
+    *("min", "nonzero", "prod", "ravel", "repeat", "round", "squeeze", "std", "sum", "swapaxes", "take", "trace"),
+    "var",
 }
+_ADD_UP = (np.cumsum, np.mean, np.prod, np.sum)
 
 
 class Operand:
@@ -79,6 +67,11 @@ def call(function: Any, /, *arguments: Any, **options: Any) -> Any:
         out = out[0] if isinstance(out, tuple) else out
         out[...] = call(function, *arguments, **options)
         return out
+    if options.get("dtype") is not None and (is_elementwise(function) or function in _ADD_UP):
+        dtype = options.pop("dtype")  # which NumPy converts to before it computes
+        count = len(arguments) if is_elementwise(function) else 1
+        converted = (call(np.asarray, x, dtype) for x in arguments[:count])
+        return call(np.asarray, call(function, *converted, *arguments[count:], **options), dtype)[()]
     if function in REWRITES and (result := REWRITES[function](*arguments, **options)) is not NotImplemented:
         return result
     return type(max(unknown, key=operator.attrgetter("precedence"))).answer(function, arguments, options)

@@ -8,31 +8,22 @@ import math
 import operator
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph import Value
-from caffe_parser.graph.numpy_calls.indexing import spelled_out
 from caffe_parser.graph.size import Size
 from caffe_parser.graph.value import CALLS
 from caffe_parser.python_layers.tracing import picking
-from caffe_parser.python_layers.tracing.placeholder import Operand, Placeholder, call, leaves, mapped
-from caffe_parser.python_layers.tracing.refusals import refuse
-
-PINNED = "size-pinned"
-PINS = "this layer pins a size, so it cannot be dynamic"
-GIVE_SIZES = "give numbers for the sizes concerned in --input-shape, or end the net earlier with --outputs"
+from caffe_parser.python_layers.tracing.placeholder import Operand, Placeholder, call, leaves, mapped, unchanged
+from caffe_parser.python_layers.tracing.sizes import is_positive, is_same_shape, is_same_size, pin
+from caffe_parser.python_layers.tracing.splicing import is_full_slice, written
 
 _RESHAPES = (np.expand_dims, np.ravel, np.reshape, np.squeeze)
 _OTHER_VIEWS = (np.broadcast_to, np.flip, np.moveaxis, np.split, np.swapaxes, np.transpose)
 _AS_ARRAY = (np.asanyarray, np.asarray, np.ascontiguousarray)
-
-
-def pin(*_: Any, **__: Any) -> NoReturn:
-    """Refuse what works at one size only."""
-    refuse(PINS, GIVE_SIZES, PINNED)
 
 
 class FreeSize(Operand, Size):
@@ -55,23 +46,11 @@ class FreeSize(Operand, Size):
     def __eq__(self, other: object) -> Any:
         if isinstance(other, Placeholder):
             return NotImplemented
-        if other is None or (isinstance(other, int) and other <= 0 and not self.formula.sign):
+        if other is None or (isinstance(other, int) and other <= 0 and is_positive(self)):
             return False
         return is_same_size(self, other) or pin()
 
     _needs_a_number = __index__ = __float__ = __bool__ = __array__ = __hash__ = __str__ = pin
-
-
-def is_same_size(first: Any, second: Any) -> bool:
-    """Whether two sizes are equal whatever the net is given."""
-    if isinstance(first, Size) and isinstance(second, Size):
-        return first.formula == second.formula or (first.name is not None and first.name == second.name)
-    return not isinstance(first, Size) and not isinstance(second, Size) and bool(first == second)
-
-
-def is_same_shape(first: Any, second: Any) -> bool:
-    """As `is_same_size`, for each axis."""
-    return len(first) == len(second) and all(map(is_same_size, first, second))
 
 
 class Sized(Placeholder):
@@ -106,6 +85,8 @@ class Sized(Placeholder):
         if function in (np.shape, np.size):
             return first.shape if function is np.shape else math.prod(first.shape)
         if function in (*_AS_ARRAY, np.array, np.copy):
+            if function is np.ascontiguousarray and not first.is_dense:
+                return _View(first, unchanged)
             is_view = function in _AS_ARRAY or (function is np.array and options.get("copy", True) is not True)
             return first if is_view else Sized(first.read(), first.is_dense)
         if function in _RESHAPES + _OTHER_VIEWS:
@@ -137,8 +118,8 @@ class Sized(Placeholder):
             return picking.picked(self, index)
         if not all(map(_is_basic, parts)):
             return Sized(_on_values(operator.getitem, self, index), is_dense=False)
-        view = _View(self, lambda x: _on_values(operator.getitem, x, parts), partial(_written, parts=parts))
-        view.is_dense = self.is_dense and all(map(_is_whole, parts))
+        view = _View(self, lambda x: _on_values(operator.getitem, x, parts), partial(written, parts=parts))
+        view.is_dense = self.is_dense and all(map(is_full_slice, parts))
         is_number = not view.ndim and not any(part is ... for part in parts)
         return Sized(view.read()) if is_number else view
 
@@ -187,41 +168,6 @@ class _View(Sized):
 def _is_basic(part: Any) -> bool:
     is_number = isinstance(part, int | np.integer | Size) and not isinstance(part, Placeholder)
     return is_number or part is None or part is ... or isinstance(part, slice)
-
-
-def _is_whole(part: Any) -> bool:
-    return part is None or part is ... or (isinstance(part, slice) and part.start is part.stop is part.step is None)
-
-
-def _written(old: Any, new: Any, parts: tuple[Any, ...]) -> Any:
-    """`old`, with `new` in the place of `old[parts]`."""
-    cuts = spelled_out(parts, old.ndim)
-    added = [axis for axis, part in enumerate(x for x in cuts if x is None or isinstance(x, slice)) if part is None]
-    cuts = [part for part in cuts if part is not None]
-    dropped = [axis for axis, part in enumerate(cuts) if not isinstance(part, slice)]
-    new = np.expand_dims(new.squeeze(added) if added else new, dropped) if added or dropped else new
-    return _spliced(old, new, [(axis, part) for axis, part in enumerate(cuts) if not _is_whole(part)])
-
-
-def _spliced(old: Any, new: Any, cuts: list[tuple[int, Any]]) -> Any:
-    if not cuts:
-        return new
-    (axis, part), size = cuts[0], old.shape[cuts[0][0]]
-    if not isinstance(part, slice):
-        part = slice(part, None if is_same_size(part, -1) else part + 1)
-    before = (slice(None),) * axis
-    new = _spliced(old[(*before, part)], new, cuts[1:])
-    if isinstance(size, int):
-        order, taken = np.arange(size), range(size)[part]
-        order[part] = size + np.arange(len(taken))
-        if taken.step != 1:
-            return np.take(np.concatenate([old, new], axis), order, axis)
-        part = slice(taken.start, taken.stop if taken.stop < size else None)
-    elif part.step is not None and not is_same_size(part.step, 1):
-        pin()
-    head = [] if part.start is None or is_same_size(part.start, 0) else [old[(*before, slice(part.start))]]
-    tail = [] if part.stop is None else [old[(*before, slice(part.stop, None))]]
-    return np.concatenate([*head, new, *tail], axis)
 
 
 def _cast(x: Any, dtype: np.dtype[Any]) -> Any:

@@ -263,7 +263,7 @@ def _moved(function: Any, arguments: tuple[Any, ...], options: dict[str, Any], m
 
 
 def _computed(function: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
-    """A new step. The graph's own dtypes serve for any `dtype` that the call names."""
+    """A new step."""
     kept = {name: x for name, x in options.items() if name not in ("dtype", "casting", "order")}
     if function not in CALLS:
         unsupported(f"`{name_of(function)}`")
@@ -279,6 +279,9 @@ def _computed(function: Any, arguments: tuple[Any, ...], options: dict[str, Any]
 
     snapshots, named = tuple(map(frozen, arguments)), {name: frozen(x) for name, x in kept.items()}
     real = _on_real(function, arguments, options)
+    first, *others = (x for x in leaves((*arguments, *options.values())) if is_unknown(x))
+    if not others and isinstance(real, np.ndarray) and np.may_share_memory(real, first._real):
+        return wrapped(real)  # a view, as np.einsum gives where it only transposes
     if any(np.may_share_memory(real, x._real) for x in arguments if isinstance(x, Traced) and x._memory):
         real = real.copy()
     return Traced.made_by(function, snapshots, named, real)
