@@ -129,6 +129,9 @@ class StepImporter(NamedTuple):
         else:
             way_round = "make its tops inputs with --input-shape"
         help = f"{near}Add it with --plugin, keep it with --custom-op {shlex.quote(layer.kind)}, or {way_round}"
+        help += ". `check --scaffold FILE.py` writes a plugin to fill in"
+        if layer.type == "Python" and not self.context.options.python_path:
+            help += ", and --python-path DIR runs the layer's own source to convert it"
         fields = [fault.field for fault in layer.misfits(LAYER) if isinstance(fault, UnknownField)]
         notes = [f"it has the unknown {quoted(fields)}"] * bool(fields)
         help = next(filter(None, map(quantization_help, (layer.type, *fields))), help)
