@@ -64,9 +64,9 @@ def read_paths(value: Any) -> tuple[Path, ...]:
 
 
 def read_python_version(value: Any) -> int:
-    if (version := read_integer(value)) not in (2, 3):
+    if not re.fullmatch(r"[23](\.\d+)*", str(value)):  # 2.7 is 2
         raise ValueError(f"`{value}` is neither 2 nor 3")
-    return version
+    return int(str(value)[0])
 
 
 def read_switch(value: Any) -> bool:

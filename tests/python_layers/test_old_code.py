@@ -47,7 +47,7 @@ def test_a_file_that_only_python_2_reads_gives_its_results(python_2, index, body
 @pytest.mark.parametrize(
     ("body", "version", "expected"),
     [
-        ("z = [7 / 2]", 2, 3),
+        ("z = [7 / 2]", "2.7", 3),
         ("z = [7 / 2]", 3, 3.5),
         ("z = [7 / 2 for _ in xrange(1)]", None, 3),
         ("z = [7 / 2]; f''", None, 3.5),

@@ -65,6 +65,7 @@ z = x.reshape(8, 30)[np.arange(8), x.reshape(8, 30).argmin(1)]
 z = x[0, y[0, 0].argmax(1) % 4, :, -y[1, 0].argmax(1)]
 z = np.arange(12.0).reshape(4, 3)[x.argmax(1)]
 z = np.zeros((8, 30)); z[np.arange(8), x.reshape(8, 30).argmax(1)] = 1
+z = np.zeros((2, 4, 30)) | for n, c in np.ndindex(2, 4): z[n, c, x[n, c].argmax()] = x[n, c, y[0, 0, 0].argmin() % 5, 1]
 z = np.zeros(4); z[x.argmax(1).ravel()] = y.ravel()
 z = x.reshape(-1, 4).copy(); z[np.where(z[:, 0] > 0)[0], 1:] = 0
 z = np.zeros(x.shape, int); z[...] = x * 3; z = z // 2
@@ -166,6 +167,7 @@ def test_a_branch_on_a_dynamic_size_pins_it(tmp_path):
     bodies = [
         f"z = x if {test} else -x" for test in ("x.shape[2] == 1000", "x.shape[2] < 1000", "x.shape[2] == x.shape[3]")
     ]
+    bodies.append("z = x if x[:, :, 1:].size == 0 else -x")
     result = import_table(tmp_path, bodies, input_shape={"x": (2, 4, "H", "W")})
     assert [(problem.code, problem.place.text.strip()) for problem in result.problems] == [
         ("size-pinned", x) for x in bodies
@@ -181,12 +183,12 @@ class Reorder(caffe.Layer):
         top[0].reshape(n, 4 * c, h // 2, w // 2)
 
     def forward(self, bottom, top):
-        x, y = bottom[0].data, top[0].data
+        x = bottom[0].data
         for c in range(x.shape[1]):
             for h in range(x.shape[2]):
                 for w in range(x.shape[3]):
-                    v = x[0, c, h, w]
-                    y[0][(h % 2 * 2 + w % 2) * x.shape[1] + c][h // 2][w // 2] = FUNCTION
+                    v = bottom[0].data[0, c, h, w]
+                    top[0].data[0][(h % 2 * 2 + w % 2) * x.shape[1] + c, h // 2, w // 2] = FUNCTION
 """
 
 

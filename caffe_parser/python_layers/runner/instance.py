@@ -31,7 +31,7 @@ class Watchdog:
     def running(self, seconds: float) -> Iterator[None]:
         """Around the user's code. Whatever goes wrong in it comes out as a `Refusal`."""
         RAISED.clear()
-        faulthandler.dump_traceback_later(seconds, exit=True, file=self._stack_file)
+        faulthandler.dump_traceback_later(min(seconds, 1e6), exit=True, file=self._stack_file)
         try:
             yield
         except BaseException as error:

@@ -45,6 +45,7 @@ class Blob:
         self._shape: tuple[Any, ...] = ()
         self._count: Any = 0
         self._memories: dict[str, Any] = {}
+        self._shaped: dict[str, Any] = {}  # each memory in the blob's shape, which a loop may ask for at each turn
         if shape:
             self.reshape(*(shape[0] if isinstance(shape[0], Sequence) else shape))
 
@@ -59,11 +60,14 @@ class Blob:
 
     def _resize(self, shape: tuple[Any, ...]) -> None:
         self._memories = {name: memory for name, memory in self._memories.items() if memory.size >= math.prod(shape)}
+        self._shaped = {}
 
     def _array(self, name: str) -> Any:
         if name not in self._memories:
             self._memories[name] = self._zeros(math.prod(self._shape))
-        return self._memories[name][: math.prod(self._shape)].reshape(self._shape)
+        if name not in self._shaped:
+            self._shaped[name] = self._memories[name][: math.prod(self._shape)].reshape(self._shape)
+        return self._shaped[name].view()  # a new one, since the code may set its `shape`
 
     @staticmethod
     def _zeros(count: int) -> Any:

@@ -83,6 +83,7 @@ def picked(array: Any, index: Any) -> Any:
     parts = _parts(array, index)
     if masked := _masked(array, parts):
         return masked[1]
+    array, parts = _narrowed(array, parts)
     unknown = [place for place, part in enumerate(parts) if is_unknown(part)]
     if len(unknown) == 1 and all(isinstance(part, slice) for place, part in enumerate(parts) if place != unknown[0]):
         (axis,) = unknown
@@ -97,9 +98,14 @@ def assign(array: Any, index: Any, value: Any) -> None:
         view, old = masked
         view[...] = old.chosen(old.lined_up(value), old.whole)
         return
+    array, parts = _narrowed(array, parts)
     positions = _flat_positions(array.shape, parts)
     if positions.size * array.size > _MOST_PAIRS:
         unsupported(f"a write of {positions.size:,} values to computed places among {array.size:,}")
+    if positions.size == 1:
+        is_chosen = positions.reshape(()) == np.arange(array.size).reshape(array.shape)
+        array[...] = call(np.where, is_chosen, call(np.reshape, value, ()), array)
+        return
     # Of several writes to one place, the last stays.
     turns = np.arange(1, positions.size + 1)[:, None]
     last = ((positions.reshape(-1, 1) == np.arange(array.size)) * turns).max(0).reshape(array.shape)
@@ -127,6 +133,12 @@ def _parts(array: Any, index: Any) -> list[Any]:
             part = part.mask if axes == list(range(part.mask.ndim)) else _has_no_size()
         parts.append(call(np.array, part) if isinstance(part, list | tuple | range) else part)
     return spelled_out(parts, array.ndim - sum(part.ndim - 1 for part in parts if _is_mask(part)))
+
+
+def _narrowed(array: Any, parts: list[Any]) -> tuple[Any, list[Any]]:
+    """`array[i, j, places]` as `array[i, j][places]`, so that a loop does not work on the whole array at each turn."""
+    count = next(place for place, part in enumerate(parts) if type(part) is not int)
+    return (array[tuple(parts[:count])], parts[count:]) if count and is_unknown(parts[count]) else (array, parts)
 
 
 def _masked(array: Any, parts: list[Any]) -> tuple[Any, Masked] | None:

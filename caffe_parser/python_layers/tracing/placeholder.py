@@ -67,9 +67,10 @@ def call(function: Any, /, *arguments: Any, **options: Any) -> Any:
         out = out[0] if isinstance(out, tuple) else out
         out[...] = call(function, *arguments, **options)
         return out
-    if options.get("dtype") is not None and (is_elementwise(function) or function in _ADD_UP):
+    is_converted = options.get("dtype") is not None and np.dtype(options["dtype"]).kind != "b"
+    if is_converted and (isinstance(function, np.ufunc) or function in _ADD_UP):
         dtype = options.pop("dtype")  # which NumPy converts to before it computes
-        count = len(arguments) if is_elementwise(function) else 1
+        count = getattr(function, "nin", 1)
         converted = (call(np.asarray, x, dtype) for x in arguments[:count])
         return call(np.asarray, call(function, *converted, *arguments[count:], **options), dtype)[()]
     if function in REWRITES and (result := REWRITES[function](*arguments, **options)) is not NotImplemented:

@@ -27,7 +27,7 @@ _AS_ARRAY = (np.asanyarray, np.asarray, np.ascontiguousarray)
 
 
 class FreeSize(Operand, Size):
-    """A dynamic size. It equals itself and is not 0, and any other question pins it."""
+    """A dynamic size. It equals itself, a bottom's is not 0, and any other question pins it."""
 
     precedence = 2
 

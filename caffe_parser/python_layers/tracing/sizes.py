@@ -31,9 +31,11 @@ def is_same_shape(first: Any, second: Any) -> bool:
 
 
 def is_positive(size: Size) -> bool:
-    """Whether it is a product of blobs' sizes, as a blob's `count` is."""
+    """Whether it is a product of the bottoms' own sizes, as their `count` is. A slice of one may be empty."""
     number, factors = _product(size)
-    return number > 0 and not any(isinstance(x, Formula) and x.sign for x in factors)
+    bottoms = size.builder.graph.inputs.values()
+    own = {dim or Formula(edge, axis) for edge in bottoms for axis, dim in enumerate(edge.shape)}
+    return number > 0 and own >= set(factors)
 
 
 def _product(size: Size) -> tuple[int, Counter[Any]]:

@@ -156,9 +156,11 @@ class Traced(Placeholder):
         """As `Placeholder.other_attribute`."""
         if name in _LAYOUT_ATTRIBUTES:
             return getattr(self._real, name)
-        if name == "view":
-            return lambda *dtype: self.numbers("its bytes").view(*dtype) if dtype else self[...]
         return super().other_attribute(name)
+
+    def view(self, *dtype: Any) -> Any:
+        """As an array's method."""
+        return self.numbers("its bytes").view(*dtype) if dtype else Traced(self._real, self._memory, self.marks)
 
     def converted(self, dtype: np.dtype[Any]) -> Any:
         """As `Placeholder.converted`."""
@@ -170,21 +172,21 @@ class Traced(Placeholder):
         return self.made_by(unchanged, (self.snapshot(),), {}, real)
 
     def __getitem__(self, index: Any) -> Any:
-        if type(index) is not int:
+        if not (is_plain := _is_plain(index)):
             if is_unknown(index):
                 return picking.picked(self, index)
             index = mapped(_real, index)
         real, marks = self._real[index], self.marks
         if isinstance(real, np.generic):
             return Traced(real, None, mark) if marks is not None and (mark := marks[index]) else real
-        if self._memory and (type(index) is int or _Memory.of(real) is self._memory):
+        if self._memory and (is_plain or _Memory.of(real) is self._memory):
             return Traced(real, self._memory, None if marks is None else marks[index])
         return wrapped(real) if marks is None else _marked(real, marks[index])
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if isinstance(value, list | tuple) and is_unknown(value):
             value = call(np.array, value)
-        if type(index) is not int:
+        if not _is_plain(index):
             if is_unknown(index):
                 return picking.assign(self, index, value)
             index = mapped(_real, index)
@@ -222,6 +224,11 @@ def _marked(real: Any, marks: Any) -> Any:
     own = memory.marks_of(real)
     own[...] = marks
     return Traced(real, memory, own)
+
+
+def _is_plain(index: Any) -> bool:
+    """Whether it is only Python's own whole numbers, as in a loop over single values, which has to be quick."""
+    return type(index) is int or (type(index) is tuple and set(map(type, index)) == {int})
 
 
 def _real(x: Any) -> Any:
