@@ -18,12 +18,12 @@ _ALIGNMENT = 4096  # lets a runtime map each external tensor; smaller ones stay 
 
 
 class OnnxFile:
-    def __init__(self, graph: ComputeGraph, lowered: Lowering, options: Options) -> None:
+    def __init__(self, graph: ComputeGraph, lowered: Lowering, options: Options, notes: list[str]) -> None:
         self.graph, self.initializers = graph_message(graph, lowered)
         metadata = graph.options.record("load") | options.record("save")
         self.head = model_message(options.opset, metadata, (node.domain for node in lowered.nodes))
         label = f"ONNX opset {options.opset}" + (", float16" if options.fp16 else "")
-        self._written = Written(label, {name: y.shape for name, y in graph.outputs.items()})
+        self._written = Written(label, {name: y.shape for name, y in graph.outputs.items()}, notes)
 
     def write(self, output: Output, progress: Progress | None) -> Written:
         pieces, _ = self._pieces()
