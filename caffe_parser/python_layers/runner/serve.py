@@ -107,6 +107,7 @@ def _watch_files(channel: _Channel, opened: list[Path], converter: Converter) ->
                 help = "load it with `import`, or give --python-version 3 if it is written for that"
                 refuse(f"the code runs {file} in a way that would not follow Python 2's rules", help)
 
+    is_in_library(Path())  # its first call opens files, which would call it again from the hook
     sys.addaudithook(hook)
 
 
