@@ -60,8 +60,16 @@ class Options:
         "Subtract numbers, a .npy or a .binaryproto, in the net's channel order.",
         "MEAN",
     )
-    scale: float = option(1.0, "load", readers.read_number, "Multiply the input by this, after the mean.", "S")
+    scale: float | tuple[float, ...] = option(
+        1.0, "load", readers.read_scale, "Multiply the input by this after the mean, or each channel by its own.", "S"
+    )
     swap_rb: bool = option(False, "load", readers.read_switch, "Reverse the input's channels, before the mean.")
+    input_type: str = option(
+        "float32", "load", readers.one_of("float32", "uint8"), "uint8 takes a picture's bytes as they are.", "TYPE"
+    )
+    input_layout: str = option(
+        "nchw", "load", readers.one_of("nchw", "nhwc"), "nhwc takes a picture with its channels last.", "LAYOUT"
+    )
     plugin: tuple[Path | str, ...] = option(
         (), "load", readers.read_plugins, "Python code that registers your own layers.", "FILE_OR_MODULE", True
     )
@@ -83,9 +91,26 @@ class Options:
         (), "load", readers.read_names, "Emit layers of this type as nodes of a custom domain.", "TYPE", True
     )
     target: str = option("", "save", readers.read_text, "The runtime to write for; see docs/targets.md.", "NAME")
+    detections: str = option(
+        "",
+        "save",
+        readers.one_of("caffe", "padded", "decoded"),
+        "A detector's rows: caffe, padded to a fixed number, or decoded, with no NMS. The target has a default.",
+        "KIND",
+    )
     opset: int = option(13, "save", readers.read_opset, "The ONNX opset, 7 to 21; 13 by default.", "N")
     fp16: bool = option(
         False, "save", readers.read_switch, "Half-precision weights and arithmetic; inputs and outputs stay float32."
+    )
+    int8: bool = option(False, "save", readers.read_switch, "8-bit weights and arithmetic; see docs/int8.md.")
+    calibrate: Mapping[str, Path] = option(
+        {}, "save", readers.read_samples, "For --int8: a folder of typical inputs, or a .npy.", "[NAME=]SAMPLES", True
+    )
+    keep_float: tuple[str, ...] = option(
+        (), "save", readers.read_names, "For --int8: layers to leave in float.", "LAYER", True
+    )
+    min_snr: float | None = option(
+        None, "save", readers.read_number, "The signal-to-noise ratio that an int8 model must reach.", "DB"
     )
     no_optimize: bool = option(False, "save", readers.read_switch, "Skip the optional passes.")
     dump_passes: Path | None = option(
@@ -118,9 +143,10 @@ class Options:
         return [each.name for each in fields(cls) if each.metadata["stage"] == stage]
 
     def files(self) -> list[Path]:
-        """The files that the options name as inputs."""
+        """The files and folders that the options name as inputs."""
         weights = [path for paths in self.layer_weights.values() for path in paths]
-        return [path for path in (self.mean, self.proto, *self.plugin, *weights) if isinstance(path, Path)]
+        named = (self.mean, self.proto, *self.plugin, *weights, *self.calibrate.values())
+        return [path for path in named if isinstance(path, Path)]
 
     def record(self, stage: Stage) -> dict[str, str]:
         """What differs from the defaults, for a model's metadata. Paths are the user's own and are left out."""
