@@ -70,7 +70,7 @@ def _next_command(file: Path, net: Path, weights: Path | None, options: Mapping[
         if isinstance(given, Mapping):
             sign = ":" if name == "input_shape" else "="
             given = [f"{key}{sign}{_joined(value)}" for key, value in given.items()]
-        is_repeated = isinstance(given, list | tuple) and name != "mean"
+        is_repeated = isinstance(given, list | tuple) and name not in ("mean", "scale")
         for value in given if is_repeated else [given]:
             if value is not None and value is not False:
                 words += [f"--{name.replace('_', '-')}", *([] if value is True else [_joined(value)])]

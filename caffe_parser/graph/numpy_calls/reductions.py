@@ -73,7 +73,7 @@ def norm(x: Value, ord: Any = None, axis: Any = None, keepdims: bool = False) ->
     if ord in (None, "fro", 2):
         return np.sqrt((x * x).sum(axis, keepdims=keepdims))
     if abs(ord) == math.inf:
-        return (np.max if ord > 0 else np.min)(abs(x), axis, keepdims=keepdims)
+        return (abs(x).max if ord > 0 else abs(x).min)(axis, keepdims=keepdims)
     return (abs(x) ** ord).sum(axis, keepdims=keepdims) ** (1 / ord)
 
 
