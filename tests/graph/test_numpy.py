@@ -117,7 +117,7 @@ def test_sorting_gives_numpys_result_in_onnx(tmp_path, formula):
 @pytest.mark.parametrize("formula", FORMULAS + SORTING)
 def test_it_verifies_in_both_precisions_and_at_its_lowest_opset(tmp_path, formula):
     graph = graph_of(tmp_path, formula)
-    lowest = target.lowest_opset(prepared(graph, target, Options(opset=7)))
+    lowest = target.lowest_opset(prepared(graph, target, Options(opset=7)), Options(opset=7))
     for options in ({"opset": lowest}, {"fp16": True}):
         caffe_parser.save(graph, tmp_path / "net.onnx", **options)
         onnx.checker.check_model(tmp_path / "net.onnx", full_check=True)
