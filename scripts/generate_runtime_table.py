@@ -37,7 +37,7 @@ FAMILIES = {
 
 def fault(case, target, folder):
     """Why the runtime's result is wrong, or None."""
-    path = folder / "model.onnx"
+    path = folder / "converted.onnx"
     words = [case.prototxt, case.weights(folder), "-o", path, "--target", target, *case.spec["args"]]
     if target == "ncnn":  # it has no batch
         words += [f"--input-shape={name}:{[1, *x.shape[1:]]}" for name, x in case.inputs(0).items() if len(x) > 1]

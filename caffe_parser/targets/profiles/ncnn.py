@@ -1,12 +1,11 @@
 """Tencent's ncnn, through its converter pnnx. It drops the batch axis, and has no whole numbers or truth values."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from caffe_parser.diagnostics import failure
-from caffe_parser.graph import ComputeGraph, Node, Shape, Trait, Value
+from caffe_parser.graph import ComputeGraph, Node, Trait, Value
 from caffe_parser.options import Options
 from caffe_parser.targets.forms.builder import FormBuilder
 from caffe_parser.targets.limit import Limit
@@ -35,8 +34,10 @@ def swapped_channels(g: FormBuilder, x: Any, **_: Any) -> Any:
     return np.concatenate(np.split(x, 3, 1)[::-1], 1)
 
 
-def _any_output(test: Callable[[Shape], bool]) -> Callable[[Node], bool]:
-    return lambda node: any(test(y.shape) for y in node.outputs.values())
+def _has_a_batch(node: Node) -> bool:
+    """Inside the net, a sequence has its steps first and its batch second."""
+    may_be_sequence = node.output.rank == 3 and node.type != "Data"
+    return any(1 not in y.shape[: 1 + may_be_sequence] for y in node.outputs.values())
 
 
 def _is_dynamic(node: Node) -> bool:
@@ -46,13 +47,13 @@ def _is_dynamic(node: Node) -> bool:
 _LIMITS = (
     Limit(
         [],
-        _any_output(lambda shape: shape[:1] != (1,)),
+        _has_a_batch,
         "has no batch, so each blob's first axis must be 1",
         "give a batch of 1 in --input-shape, or end the net before this layer with --outputs",
         once=True,
     ),
     Limit(["Data"], _is_dynamic, "takes its sizes from the file", "give numbers in --input-shape"),
-    Limit([], _any_output(lambda shape: len(shape) > 5), "holds at most 4 axes besides the batch", once=True),
+    Limit([], lambda node: node.output.rank > 5, "holds at most 4 axes besides the batch", once=True),
     Limit(["SoftmaxV2"], lambda node: node.attrs["axes"] == (0,), "has no softmax over the batch"),
     Limit(["Pooling"], lambda node: overhangs(node) and not rounds_up(node), "has no average with these windows"),
     Limit(["MaxPoolWithMask"], lambda node: True, "has no pooling with a mask"),
