@@ -151,6 +151,8 @@ def main():
         "has_token": "CAFFE_PARSER_TOKEN" in os.environ,
         "folder_mode": Path.cwd().stat().st_mode & 0o777,
     }
+    if re.search(r"^[^#\n]*related_input_name\s*:\s*[\"'][^\"']", seen["aipp"] or "", re.MULTILINE):
+        fail("E10052", "AIPP configuration is invalid: related_input_name is only for Caffe models.")
     body = json.dumps(seen).encode() + b"\n" + Path(flags["model"]).read_bytes()
     header = struct.pack("<4sII172xQ64x", b"IMOD", 256, 0x20000000, len(body))
     output = Path(flags["output"] + ("_linux_x86_64.om" if is_dynamic else ".om"))

@@ -124,9 +124,20 @@ def test_a_shape_and_outputs_are_given_by_layer(anywhere):
     ]
 
 
-def test_an_aipp_file_may_name_the_layer(anywhere):
-    Path("aipp.cfg").write_text(AIPP.replace("{", '{ related_input_name: "picture"'))
-    assert 'related_input_name: "data"' in built(*LINE, "--insert_op_conf=aipp.cfg")[0]["aipp"]
+@pytest.mark.parametrize(
+    "fields",
+    [
+        'related_input_name: "picture"',
+        "related_input_rank: 0, # a { comment\nrelated_input_name : 'data';",
+        'related_input_name: "" related_input_rank: 1',
+    ],
+    ids=["layer", "name-over-rank", "empty-name"],
+)
+def test_an_input_that_aipp_names_reaches_atc_as_a_rank(here, fields):
+    Path("net.prototxt").write_text(layer("other", "Input", "", "o", "input_param { shape { dim: 1 } }") + NET)
+    Path("aipp.cfg").write_text(AIPP.replace("{", f"{{ {fields}"))
+    given = built(*LINE, "--insert_op_conf=aipp.cfg")[0]["aipp"]
+    assert given.split() == AIPP.replace("{", "{ related_input_rank: 1").split()
 
 
 def test_files_have_atcs_names(anywhere):

@@ -1,13 +1,13 @@
 """Whether what an AIPP file makes of a picture is what the net takes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, quoted
 from caffe_parser.graph import ComputeGraph, Shape, show
 from caffe_parser.graph.compute_graph import Preprocessing
-from caffe_parser.service.protocol.aipp import aipp_ops
+from caffe_parser.service.protocol.aipp import aipp_ops, with_ranks
 
 _GREY_FORMAT = "YUV400_U8"
 _COLOUR_FORMATS = ("RGB888_U8", "XRGB8888_U8", "YUV420SP_U8")
@@ -35,18 +35,17 @@ class AippOp(dict[str, str]):
 
     def input_of(self, graph: ComputeGraph) -> str | None:
         """The input that it prepares. A name may be the layer's, as in atc, or the blob's."""
-        if "related_input_name" not in self:
+        if not self.get("related_input_name"):
             return dict(enumerate(graph.inputs)).get(int(self.number("related_input_rank")))
-        names = {x.producer.place.layer: name for name, x in graph.inputs.items()} | {
-            name: name for name in graph.inputs
-        }
-        return names.get(self["related_input_name"])
+        by_layer = {x.producer.place.layer: name for name, x in graph.inputs.items()}
+        name = self["related_input_name"]
+        return name if name in graph.inputs else by_layer.get(name)
 
 
-def fitted_aipp(graph: ComputeGraph, ascend: pb.AscendOptions, file: Path, model_names: Mapping[str, str]) -> str:
-    """The file's text, with each input under its name in the model. It raises every way in which the two differ."""
-    text, faults = ascend.aipp, list[Fault]()
-    for op in map(AippOp, aipp_ops(text)):
+def fitted_aipp(graph: ComputeGraph, ascend: pb.AscendOptions, file: Path) -> str:
+    """The file's text for the converted model. It raises every way in which the file and the net differ."""
+    ops, faults, ranks = list(map(AippOp, aipp_ops(ascend.aipp))), list[Fault](), []
+    for op in ops:
         if (name := op.input_of(graph)) is None:
             help = f"its inputs, from rank 0, are {quoted(graph.inputs)}"
             faults.append(("the net has no such input as an `aipp_op` names", help))
@@ -54,11 +53,11 @@ def fitted_aipp(graph: ComputeGraph, ascend: pb.AscendOptions, file: Path, model
         if name in ascend.flags.get("input_fp16_nodes", "").split(";"):
             faults.append((f"`{name}` cannot be both a picture and in --input_fp16_nodes", "leave one of them out"))
         faults += _faults(op, name, graph.inputs[name].shape, graph.preprocessing.get(name))
-        for quote in "\"'" if "related_input_name" in op else "":
-            text = text.replace(f"{quote}{op['related_input_name']}{quote}", f"{quote}{model_names[name]}{quote}")
+        ranks.append(list(graph.inputs).index(name))
     if faults:
         raise ConversionError(*(Diagnostic("bad-aipp", message, Place(str(file)), help) for message, help in faults))
-    return text
+    # atc finds an input by its name only in a Caffe model.
+    return with_ranks(ascend.aipp, ranks) if any("related_input_name" in op for op in ops) else ascend.aipp
 
 
 def _faults(op: AippOp, name: str, shape: Shape, built_in: Preprocessing | None) -> Iterator[Fault]:

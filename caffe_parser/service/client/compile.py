@@ -108,7 +108,7 @@ class Compilation:
         check_inputs(ascend)
         check_net_on_chip(graph, self.job, is_half=self.options.fp16)
         if self.options.aipp:
-            ascend.aipp = fitted_aipp(graph, ascend, self.options.aipp, self.target.input_names(graph))
+            ascend.aipp = fitted_aipp(graph, ascend, self.options.aipp)
 
     def save(self, graph: ComputeGraph, folder: Path) -> Summary:
         """Write the model that the compiler is to read."""

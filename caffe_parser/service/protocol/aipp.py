@@ -1,6 +1,8 @@
 """AIPP files: text protobuf that tells the chip how to prepare pictures. No field of it names a file."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import webencodings
@@ -24,6 +26,7 @@ _TOKEN = re.compile(
       | (?P<field>\w+) \s* [:{] | \w+ | [\s{}\[\]:,;.+-] | (?P<stray>.)""",
     re.VERBOSE | re.ASCII,
 )
+_COMMENT_OR_INPUT = re.compile(r"""#.*|related_input_(name|rank)\s*:\s*("[^"]*"|'[^']*'|\w+)\s*[,;]?""")
 _VALUE = re.compile(r"[\s\[]*([\w.+-]+)")
 
 
@@ -46,6 +49,13 @@ def aipp_ops(text: str) -> list[dict[str, str]]:
         elif ops and token["field"] and (value := _VALUE.match(text, token.end())):
             ops[-1][token["field"]] = value[1]
     return ops
+
+
+def with_ranks(text: str, ranks: Sequence[int]) -> str:
+    """The text with one of these ranks in each `aipp_op`, in place of what said which input it is for."""
+    starts = [token.start() for token in _TOKEN.finditer(text) if token["field"] == "aipp_op"]
+    ops = (_COMMENT_OR_INPUT.sub("", text[start:end]) for start, end in pairwise([*starts, len(text)]))
+    return "".join(op.replace("{", f"{{ related_input_rank: {rank} ", 1) for op, rank in zip(ops, ranks, strict=True))
 
 
 def check_aipp(text: str, file: str) -> None:
