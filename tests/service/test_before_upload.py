@@ -61,12 +61,16 @@ def test_a_large_mask_is_no_risk(compiled):
         (3, f"{COLOUR} src_image_size_w: 224 src_image_size_h: 8", {}, "a width of 224, but `x` is"),
         (3, f"{COLOUR} src_image_size_h: 8 crop: true crop_size_h: 6", {}, "a height of 6"),
         (1, COLOUR, {}, "in colour"),
+        (1, "input_format: YUV420SP_U8 csc_switch: true", {}, "in colour"),
         (3, "input_format: YUV400_U8", {}, "a grey picture"),
         (9, COLOUR, {}, "AIPP gives a picture"),
         (3, f"{COLOUR} related_input_rank: 1", {}, "no such input"),
         (3, f"{COLOUR} mean_chn_0: 104", {"mean": "104,117,123"}, "what --mean then does again"),
         (3, f"{COLOUR} var_reci_chn_0: 0.5", {"scale": 0.5}, "what --scale then does again"),
         (3, f"{COLOUR} rbuv_swap_switch: true", {"swap_rb": True}, "what --swap-rb then does again"),
+        (3, f"{COLOUR} var_reci_chn_0: 0.5", {"scale": "0.5,1,1.5"}, "what --scale then does again"),
+        (3, COLOUR, {"input_type": "uint8"}, "what --input-type then does again"),
+        (3, COLOUR, {"input_layout": "nhwc"}, "what --input-layout then does again"),
     ],
 )
 def test_an_aipp_file_must_fit_the_net(compiled, channels, fields, options, words):
@@ -78,6 +82,7 @@ def test_an_aipp_file_must_fit_the_net(compiled, channels, fields, options, word
     ("channels", "fields", "options"),
     [
         (3, f"{COLOUR} src_image_size_h: 20 crop: true crop_size_h: 6 padding: true top_padding_size: 2", {}),
+        (3, f"{COLOUR} src_image_size_h: 20 src_image_size_w: 20 crop: true load_start_pos_h: 2", {}),
         (1, f"{COLOUR} csc_switch: true matrix_r0c0: 76", {}),
         (3, COLOUR, {"mean": "104,117,123"}),
     ],

@@ -6,7 +6,7 @@ from pathlib import Path
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, quoted
 from caffe_parser.graph import ComputeGraph, Shape, show
-from caffe_parser.graph.compute_graph import Preprocessing
+from caffe_parser.options import Options
 from caffe_parser.service.protocol.aipp import aipp_ops, with_ranks
 
 _GREY_FORMAT = "YUV400_U8"
@@ -52,7 +52,10 @@ def fitted_aipp(graph: ComputeGraph, ascend: pb.AscendOptions, file: Path) -> st
             continue
         if name in ascend.flags.get("input_fp16_nodes", "").split(";"):
             faults.append((f"`{name}` cannot be both a picture and in --input_fp16_nodes", "leave one of them out"))
-        faults += _faults(op, name, graph.inputs[name].shape, graph.preprocessing.get(name))
+        options = graph.options if name in graph.preprocessing else Options()
+        faults += _repeats(op, name, options)
+        if options.input_layout == "nchw":
+            faults += _misfits(op, name, graph.inputs[name].shape)
         ranks.append(list(graph.inputs).index(name))
     if faults:
         raise ConversionError(*(Diagnostic("bad-aipp", message, Place(str(file)), help) for message, help in faults))
@@ -60,7 +63,8 @@ def fitted_aipp(graph: ComputeGraph, ascend: pb.AscendOptions, file: Path) -> st
     return with_ranks(ascend.aipp, ranks) if any("related_input_name" in op for op in ops) else ascend.aipp
 
 
-def _faults(op: AippOp, name: str, shape: Shape, built_in: Preprocessing | None) -> Iterator[Fault]:
+def _misfits(op: AippOp, name: str, shape: Shape) -> Iterator[Fault]:
+    """Where the picture that AIPP gives is not of the input's shape."""
     takes = f"`{name}` is {show(shape)}"
     if len(shape) != 4 or shape[1] not in (1, 2, 3, 4):
         yield f"AIPP gives a picture, but {takes}", "name the picture with `related_input_rank`"
@@ -75,27 +79,32 @@ def _faults(op: AippOp, name: str, shape: Shape, built_in: Preprocessing | None)
             )
             yield f"AIPP gives a {side} of {given:g}, but {takes}", help
     lower_rows = (op.number(f"matrix_r{row}c{column}") for row in (1, 2) for column in range(3))
-    makes_grey = op.is_on("csc_switch") and not any(lower_rows)
+    makes_grey = op.is_on("csc_switch") and "matrix_r0c0" in op and not any(lower_rows)  # atc's own matrix is colour
     if shape[1] == 1 and op.get("input_format") in _COLOUR_FORMATS and not makes_grey:
         help = f"use `input_format: {_GREY_FORMAT}`, or a `csc_switch` whose matrix has only a first row"
         yield f"AIPP gives a picture in colour, but {takes}", help
     if shape[1] == 3 and op.get("input_format") == _GREY_FORMAT:
         yield f"AIPP gives a grey picture, but {takes}", f"use one of {quoted(_COLOUR_FORMATS)}"
-    if built_in:
-        shifts = any(op.channels("mean")) or any(op.channels("min"))
-        swaps = op.is_on("rbuv_swap_switch") and "RGB" in op.get("input_format", "")
-        twice = {
-            "--mean": shifts and built_in.mean,
-            "--scale": set(op.channels("var_reci", 1)) != {1} and built_in.scale != 1,
-            "--swap-rb": swaps and built_in.swaps_rb,
-        }
-        for option in filter(twice.get, twice):
-            yield f"AIPP does to `{name}` what {option} then does again", f"leave out {option}, or those fields"
+
+
+def _repeats(op: AippOp, name: str, options: Options) -> Iterator[Fault]:
+    """What AIPP does that these options have put into the model too."""
+    twice = {
+        "--mean": options.mean is not None and any((*op.channels("mean"), *op.channels("min"))),
+        "--scale": options.scale != 1 and set(op.channels("var_reci", 1)) != {1},
+        "--swap-rb": options.swap_rb and op.is_on("rbuv_swap_switch") and "RGB" in op.get("input_format", ""),
+    }
+    for option in filter(twice.get, twice):
+        yield f"AIPP does to `{name}` what {option} then does again", f"leave out {option}, or those fields"
+    always = {"--input-type": options.input_type == "uint8", "--input-layout": options.input_layout == "nhwc"}
+    for option in filter(always.get, always):
+        help = f"leave out {option}: with AIPP, the model takes bytes with their channels last"
+        yield f"AIPP does to `{name}` what {option} then does again", help
 
 
 def _size(op: AippOp, axis: str) -> float:
     """The picture's size after AIPP, or 0 if the file leaves it to the model."""
-    size = (op.is_on("crop") and op.number(f"crop_size_{axis}")) or op.number(f"src_image_size_{axis}")
+    size = op.number(f"crop_size_{axis}" if op.is_on("crop") else f"src_image_size_{axis}")
     if op.is_on("resize"):
         size = op.number(f"resize_output_{axis}")
     sides = ("top", "bottom") if axis == "h" else ("left", "right")
