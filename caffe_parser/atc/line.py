@@ -75,7 +75,10 @@ class Line:
             self.further["input_fp16_nodes"] = ";".join(halves)
 
     def _read_outputs(self) -> None:
-        self.options["outputs"] = [self.net.output("out_nodes", item) for item in self._items("out_nodes")]
+        self.outputs = [self.net.output("out_nodes", item) for item in self._items("out_nodes")]
+        if len(set(self.outputs)) < len(self.outputs):
+            raise failure("bad-option", "--out_nodes names an output twice", "name each one once")
+        self.options["outputs"] = self.net.outputs_to_load(self.outputs)
         self._types: dict[str, str] = {}  # by output
         if ":" not in (types := self._flags.get("output_type", "")):
             self.options["output_type"] = types or None
@@ -83,7 +86,7 @@ class Line:
         self.further["output_type"] = types.replace(" ", "")  # `name_outputs` puts the model's own names in
         check_values(self.further)
         for node, _, kind in (item.rpartition(":") for item in self._items("output_type")):
-            if (name := self.net.output("output_type", node)) not in self.options["outputs"]:
+            if (name := self.net.output("output_type", node)) not in self.outputs:
                 raise failure("bad-option", f"--output_type: `{node}` is not in --out_nodes", "add it there")
             self._types[name] = kind.strip()
 
@@ -92,11 +95,14 @@ class Line:
         if not self._types:
             return
         options, target = Options.read(compilation.save_options), compilation.target
-        nodes = cast("OnnxFile", target.lower(prepared(graph, target, options), options)).graph.node
-        ports = {name: f"{node.name}:{index}" for node in nodes for index, name in enumerate(node.output)}
+        model = cast("OnnxFile", target.lower(prepared(graph, target, options), options)).graph
+        ports = {x.name: f"{x.name}:0" for x in model.input}
+        ports |= {name: f"{node.name}:{index}" for node in model.node for index, name in enumerate(node.output)}
+        # The model may have further outputs, such as a count of regions. Those that were asked for come first.
+        typed = {name: ports[y.name] for name, y in zip(self.outputs, model.output, strict=False)}
         flags = compilation.job.ascend.flags
-        flags["out_nodes"] = ";".join(ports.get(name, f"{name}:0") for name in graph.outputs)
-        flags["output_type"] = ";".join(f"{ports.get(name, f'{name}:0')}:{kind}" for name, kind in self._types.items())
+        flags["out_nodes"] = ";".join(ports[y.name] for y in model.output)
+        flags["output_type"] = ";".join(f"{typed[name]}:{kind}" for name, kind in self._types.items())
 
 
 def _check(flags: Mapping[str, str], own: Mapping[str, Any]) -> None:

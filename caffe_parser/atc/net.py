@@ -1,11 +1,12 @@
 """atc names inputs and outputs by layer, and has its own order for them. The rest of the package goes by blob."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from caffe_parser.diagnostics import ConversionError, did_you_mean, file_error, quoted
 from caffe_parser.frontend.phases import Phases
-from caffe_parser.frontend.prototxt import read_prototxt
-from caffe_parser.graph import ComputeGraph
+from caffe_parser.frontend.prototxt import Layer, read_prototxt
+from caffe_parser.graph import ComputeGraph, Edge
 from caffe_parser.options import Options
 
 
@@ -16,6 +17,9 @@ class Net:
         self.path, prototxt = path, read_prototxt(path)
         self.name, self.layers = prototxt.name, Phases(prototxt, Options(), []).layers
         self._writers = {top: layer for layer in self.layers for top in layer.top}  # the last of each blob
+        # atc makes a layer of each of the net's own `input`s, and puts those after the file's layers.
+        ordered = sorted(self.layers, key=lambda layer: layer.type == "Input" and "type" not in layer.block)
+        self._tops = [(layer, top) for layer in ordered for top in layer.top]
 
     def input(self, flag: str, name: str) -> str:
         """The blob of the input layer of that name. The blob's own name serves too."""
@@ -43,19 +47,40 @@ class Net:
             raise self._refusal(f"--{flag}: layer `{name}` has no top {index}", f"it has {len(tops)}, counted from 0")
         return tops[index] if self._writers[tops[index]] is layers[name] else f"{tops[index]}@{name}"
 
-    def put_in_order(self, graph: ComputeGraph) -> None:
-        """Input layers come before the net's own `input`s. Outputs that --out_nodes does not name follow the file."""
-        declared = {
-            top for layer in self.layers if layer.type == "Input" and "type" not in layer.block for top in layer.top
-        }
-        graph.inputs = dict(sorted(graph.inputs.items(), key=lambda item: item[0] in declared))
+    def outputs_to_load(self, named: Sequence[str]) -> list[str]:
+        """atc keeps every input, where `load` keeps only those that an output needs. So each is loaded as an output."""
+        if not named and all(self._writers[top].type != "Input" for top in self._unread()):
+            return []  # Caffe's own outputs, which leave out any losses
+        inputs = [f"{top}@{layer.name}" for layer, top in self._tops if layer.type == "Input"]
+        return list(dict.fromkeys([*(named or self._unread()), *inputs]))
+
+    def arrange(self, graph: ComputeGraph, named: Sequence[str]) -> None:
+        """Give the graph atc's inputs and outputs, in its order. `named` are the outputs in --out_nodes."""
+        sources = [top for layer, top in self._tops if not layer.bottom]
+        graph.inputs = _in_order(graph.inputs, sources)
         for index, x in enumerate(graph.inputs.values()):
             x.producer.attrs["index"] = index
-        if not graph.options.outputs:
-            tops = [top for layer in self.layers for top in layer.top]
-            # An output that has an input's name is called NAME_out.
-            places = {f"{top}{suffix}": place for suffix in ("_out", "") for place, top in enumerate(tops)}
-            graph.outputs = dict(sorted(graph.outputs.items(), key=lambda item: places.get(item[0], len(tops))))
+        for name in set(graph.options.outputs) - set(named or self._unread()):
+            del graph.outputs[name]
+        if not named:
+            last = [top for layer, top in self._tops if self._writers[top] is layer]
+            # An output that is computed in place on an input is called NAME_out.
+            names = [f"{top}_out" if top in graph.inputs and top not in graph.outputs else top for top in last]
+            graph.outputs = _in_order(graph.outputs, names)
+
+    def _unread(self) -> list[str]:
+        """atc's outputs where there is no --out_nodes. An input may be among them."""
+        unread: dict[str, None] = {}
+        for layer in self.layers:
+            for bottom in layer.bottom:
+                unread.pop(bottom, None)
+            unread |= dict.fromkeys(layer.top)
+        return list(unread)
 
     def _refusal(self, message: str, help: str) -> ConversionError:
         return file_error("bad-option", message, self.path, help)
+
+
+def _in_order(values: dict[str, Edge], names: Sequence[str]) -> dict[str, Edge]:
+    """Those that `names` lacks come last."""
+    return {name: values[name] for name in names if name in values} | values

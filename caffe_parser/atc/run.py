@@ -92,7 +92,7 @@ def _graph(line: Line, compilation: Compilation, flags: Mapping[str, str], conso
             with suppress(ConversionError):  # the net's own faults matter more
                 _report(line, flags, error.diagnostics)
         raise
-    line.net.put_in_order(graph)
+    line.net.arrange(graph, line.outputs)
     compilation.describe(graph)
     line.name_outputs(graph, compilation)
     if risk := half_risk(graph, compilation.job, "--precision_mode"):

@@ -104,7 +104,7 @@ def check_shapes(flags, inputs):
 def check_names(flags, nodes, inputs):
     outputs = flags.get("out_nodes", "").split(";")
     halves = flags.get("input_fp16_nodes", "").split(";")
-    unknown = {*halves} - {*inputs} | {output.rpartition(":")[0] for output in outputs} - {*nodes}
+    unknown = {*halves} - {*inputs} | {output.rpartition(":")[0] for output in outputs} - {*nodes, *inputs}
     for name in unknown - {""}:
         fail("E10016", f"Opname [{name}] is not found in the model.")
     for entry in flags.get("output_type", "").split(";"):

@@ -8,10 +8,12 @@ import onnx
 import pytest
 from click.testing import CliRunner
 
+from caffe_parser._generated import ge_ir_pb2
 from caffe_parser.cli import cli
 from caffe_parser.service.protocol.atc_flags import FURTHER_FLAGS
 from tests.nets import layer, write
 from tests.service.servers import CHIP, install_fake_atc, posix_only, seen_by_atc
+from tests.tables import BY_NAME
 
 pytestmark = posix_only
 
@@ -124,6 +126,33 @@ def test_a_shape_and_outputs_are_given_by_layer(anywhere):
     ]
 
 
+def test_an_input_that_no_output_needs_stays(here):
+    assert interface(built(*LINE, "--out_nodes=twice:0")[1]) == (["data", "info"], ["z"])
+    air = ge_ir_pb2.ModelDef.FromString(built(*LINE, "--out_nodes=twice:0", "--format=air")[1]).graph[0]
+    assert (air.input, air.output) == (["data:0", "info:0"], ["twice:0"])
+
+
+def test_an_input_that_nothing_reads_is_an_output_too(here):
+    spare = layer("first", "Input", "", "spare", "input_param { shape { dim: 1 } }")
+    Path("net.prototxt").write_text(
+        NET.replace(layer("twice", "Power", "info", "z", "power_param { scale: 2 }"), spare)
+    )
+    assert interface(built(*LINE)[1]) == (["data", "spare", "info"], ["spare", "a", "info"])
+
+
+def test_a_type_reaches_an_output_that_has_an_inputs_name(here):
+    Path("net.prototxt").write_text(NET.replace('top: "z"', 'top: "info"'))
+    assert interface(built(*LINE)[1])[1] == ["info_out", "a"]
+    flags = built(*LINE, "--out_nodes=pool:0;twice:0", "--output_type=twice:0:FP16")[0]["flags"]
+    assert (flags["out_nodes"], flags["output_type"]) == ("pool:0;twice:0", "twice:0:FP16")
+
+
+def test_a_type_for_one_output_keeps_the_count_of_regions(here):
+    Path("net.prototxt").write_text(BY_NAME["proposal-python"].row["net"])
+    seen, model = built(*LINE, "--out_nodes=y", "--output_type=y:0:FP32", "--precision_mode=force_fp16")
+    assert len(seen["flags"]["out_nodes"].split(";")) == len(interface(model)[1]) == 2
+
+
 @pytest.mark.parametrize(
     "fields",
     [
@@ -187,6 +216,7 @@ def test_a_line_for_another_framework_goes_as_it_is(here):
         (["--input_format=NHWC"], "NCHW and ND"),
         (["--out_nodes=pool:1"], "has no top 1"),
         (["--out_nodes=pol:0"], "`pool`"),
+        (["--out_nodes=relu:0;c"], "twice"),
         (["--output_type=pool:0:FP16"], "not in --out_nodes"),
         (["--output_type=FLOAT"], "FP32"),
         (["--log=loud"], "debug or info"),
