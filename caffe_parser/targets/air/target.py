@@ -1,7 +1,7 @@
 """AIR as a target."""
 
 from caffe_parser.diagnostics import Place, failure
-from caffe_parser.graph import ComputeGraph, Node
+from caffe_parser.graph import ComputeGraph, Node, Trait
 from caffe_parser.options import Options
 from caffe_parser.targets.air.ge_ops import with_ge_ops
 from caffe_parser.targets.air.lowering import lower
@@ -18,13 +18,15 @@ class AirTarget(Target):
     detections = ("padded", "decoded")
 
     def has_form(self, node: Node, options: Options) -> bool:
-        return MAPPERS.find(node) is not None
+        """GE's detectors have their NMS built in. Once they are expanded, `decoded` finds it, as it does in ONNX."""
+        return MAPPERS.find(node) is not None and not (options.detections == "decoded" and node.has(Trait.SORTS))
 
     def lower(self, graph: ComputeGraph, options: Options) -> AirFile:
         if graph.options.input_type == "uint8":
             help = "leave it out, and let AIPP turn the bytes into floats; or convert to ONNX"
             raise failure("air-unsupported", "--input-type uint8 is not offered for AIR", help)
-        formed = in_forms(with_ge_ops(graph), options.detections or self.detections[0], for_chips=True)
+        detections = options.detections or self.detections[0]
+        formed = in_forms(graph if detections == "decoded" else with_ge_ops(graph), detections, for_chips=True)
         air = lower(formed)
         air.notes[:0] = formed.notes[len(graph.notes) :]
         return AirFile(air, graph.options.record("load") | options.record("save"))

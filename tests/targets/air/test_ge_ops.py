@@ -41,6 +41,14 @@ def test_summary_states_the_layout_of_detections(tmp_path):
     assert "(image, label, score, xmin, ymin, xmax, ymax, unused)" in "".join(summary.notes)
 
 
+def test_decoded_detections_never_have_ges_nms(tmp_path):
+    summary = caffe_parser.save(load(tmp_path, DETECTOR, set="y.op=ge"), tmp_path / "net.air", detections="decoded")
+    assert summary.outputs == {"y": (1, 1, 2, 6)}
+    graph = load(tmp_path, BY_NAME["ascend-ssd-defaults"].row["net"])
+    with pytest.raises(caffe_parser.ConversionError, match="this layer needs NMS"):
+        caffe_parser.save(graph, tmp_path / "net.air", detections="decoded")
+
+
 def pooling(side):
     param = "roi_pooling_param { pooled_h: 7 pooled_w: 7 spatial_scale: 0.5 }"
     return source(1, 2, side, side) + source(3, 5, name="rois") + layer("y", "ROIPooling", "x rois", more=param)
