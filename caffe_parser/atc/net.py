@@ -5,7 +5,7 @@ from pathlib import Path
 
 from caffe_parser.diagnostics import ConversionError, did_you_mean, file_error, quoted
 from caffe_parser.frontend.phases import Phases
-from caffe_parser.frontend.prototxt import Layer, read_prototxt
+from caffe_parser.frontend.prototxt import read_prototxt
 from caffe_parser.graph import ComputeGraph, Edge
 from caffe_parser.options import Options
 

@@ -104,7 +104,6 @@ def _here(line: Line, compilation: Compilation, flags: Mapping[str, str], consol
     if "soc_version" not in flags:
         raise failure("bad-option", "--soc_version is missing", "`npu-smi info` shows the chip's name after `Ascend`")
     local.program()
-    compilation.target.check_options(compilation.options)
     graph = _graph(line, compilation, flags, console)
     with temporary_folder() as folder:
         summary, aipp = compilation.save(graph, folder), folder / "aipp.cfg"

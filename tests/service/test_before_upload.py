@@ -35,6 +35,20 @@ def test_the_target_is_implied(compiled):
     assert [y.name for y in model.graph.output] == ["y", "y/count"]
 
 
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"target": "onnx"}, "misread"),
+        ({"detections": "caffe"}, "cannot give"),
+        ({"format": "air", "fp16": True}, "means nothing"),
+        ({"input_layout": "nhwc", "dynamic_image_size": "8,8;9,9"}, "channels come first"),
+    ],
+)
+def test_options_that_do_not_suit_atc_are_refused_before_the_net_is_read(compiled, options, words):
+    problem = refusal(compiled, "no net {", **options)
+    assert (problem.code, words in problem.message) == ("bad-option", True), problem
+
+
 @pytest.mark.parametrize(("chip", "mode"), [(CHIP, "force_fp32"), ("Ascend910B1", "must_keep_origin_dtype")])
 def test_values_past_float16_are_refused_with_a_mode_that_the_chip_takes(compiled, chip, mode):
     problem = refusal(compiled, CUBE, soc_version=chip)

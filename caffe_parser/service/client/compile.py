@@ -94,9 +94,13 @@ class Compilation:
         return self.options.target or ("ascend" if self._is_for_atc else "")
 
     def load(self, net: File, weights: File | None) -> ComputeGraph:
-        """The net, unless the chip is known not to take the job."""
+        """The net, unless the target or the chip is known not to take the job."""
         if self._is_for_atc:
+            if self._target_name != "ascend":
+                message = f"atc would refuse or misread a model that is written with --target {self._target_name}"
+                raise failure("bad-option", message, "leave it out; --format chooses between ONNX and AIR")
             check_chip(self.job.ascend)
+        self.target.check_options(Options.read(self.save_options))
         return load(net, weights, **self._load)
 
     def describe(self, graph: ComputeGraph) -> None:

@@ -54,6 +54,9 @@ class CompileOptions(AscendOptions):
         if bool(self.tls_cert) != bool(self.tls_key):
             message = "tls_cert and tls_key go together"
             raise failure("bad-option", message, "give both, or neither")
+        if self.dynamic_image_size and self.input_layout == "nhwc":
+            message = "atc fills in --dynamic-image-size only for a picture whose channels come first"
+            raise failure("bad-option", message, "leave out --input-layout; with --aipp, the channels come last too")
 
     def files(self) -> list[Path]:
         """The inputs that shape the result. Certificates and tokens do not."""
