@@ -21,11 +21,8 @@ if TYPE_CHECKING:
 _BY_NAME = ("input_shape", "input_fp16_nodes", "out_nodes", "output_type")  # these name layers, and are translated
 _DEFAULTS = {"input_format": "NCHW", "save_original_model": "false"}  # left out, so that an old server takes the job
 _NOT_FOR_AIR = ("input_fp16_nodes", "is_input_adjust_hw_layout", "is_output_adjust_hw_layout")
-_EXCLUSIVE = (
-    ("precision_mode", "precision_mode_v2"),
-    ("dynamic_batch_size", "dynamic_image_size", "dynamic_dims"),
-    ("dynamic_dims", "insert_op_conf"),
-)
+_DYNAMIC = ("dynamic_batch_size", "dynamic_image_size", "dynamic_dims")
+_EXCLUSIVE = (("precision_mode", "precision_mode_v2"), _DYNAMIC, ("dynamic_dims", "insert_op_conf"))
 _UNSERVED = {
     "op_name_map": "give the layers atc's own types in the prototxt, or add them with --plugin",
     "input_shape_range": "write the ranges in --input_shape, as in data:1~8,3,224,224",
@@ -59,13 +56,13 @@ class Line:
             shapes[self.net.input("input_shape", name.strip())] = [size.strip() for size in text.split(",")]
         sizes = [size for shape in shapes.values() for size in shape]
         has_ranges = any(map(_RANGE.fullmatch, sizes))
-        if has_ranges and (listed := self._flags.keys() & set(_EXCLUSIVE[1])):
+        if has_ranges and (listed := self._flags.keys() & _DYNAMIC):
             raise failure("bad-option", f"--{listed.pop()} does not go with a range in --input_shape", "write -1 there")
-        if has_ranges or "dynamic_dims" in self._flags:  # whose sizes go in the order of these
-            self.further["input_shape"] = ";".join(f"{name}:{','.join(shape)}" for name, shape in shapes.items())
         if any(each.count(",") + 1 != sizes.count("-1") for each in self._items("dynamic_dims")):
             message = f"--dynamic_dims needs a size for each of the {sizes.count('-1')} of -1 in --input_shape"
             raise failure("bad-option", message, "write them in sets, as in 1,224;2,448")
+        if has_ranges or "dynamic_dims" in self._flags:  # whose sizes go in the order of these
+            self.further["input_shape"] = ";".join(f"{name}:{','.join(shape)}" for name, shape in shapes.items())
         dynamic = "batch" if "dynamic_batch_size" in self._flags else "-1"  # one name, since the inputs share it
         self.options["input_shape"] = {
             name: [dynamic if size == "-1" or _RANGE.fullmatch(size) else size for size in shape]
@@ -107,9 +104,11 @@ class Line:
 
 def _check(flags: Mapping[str, str], own: Mapping[str, Any]) -> None:
     """What can be told from the flags alone."""
-    for name in ("model",) if flags.get("mode") == "3" else ("model", "output"):
+    for name in ("model",) if flags.get("mode") == "3" else ("model", "weight", "output"):
         if name not in flags:
             raise failure("bad-option", f"--{name} is missing", f"add --{name}=FILE")
+    if flags.get("output", "").endswith(("/", "\\")):
+        raise failure("bad-option", f"--output: `{flags['output']}` has no file name", "add one, without `.om`")
     for name in flags.keys() & _UNSERVED.keys():
         raise failure("bad-option", f"--{name} is not served", _UNSERVED[name])
     for names in _EXCLUSIVE:

@@ -19,7 +19,7 @@ from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
 from caffe_parser.output import check_target, writing
 from caffe_parser.service.client import Watcher
-from caffe_parser.service.client.compile import Compilation, temporary_folder
+from caffe_parser.service.client.compile import Compilation, shapes_for_atc, temporary_folder
 from caffe_parser.service.client.connection import Client
 from caffe_parser.service.client.half_check import half_risk
 from caffe_parser.service.protocol.atc_flags import command_line
@@ -55,6 +55,7 @@ def run_atc(words: Sequence[str], console: Console) -> int:
     line = Line(flags, own)
     compilation = Compilation(line.options, console.watch)
     compilation.job.ascend.flags.update(line.further | ({"mode": "30"} if flags.get("mode") == "30" else {}))
+    shapes_for_atc(compilation.options.input_shape, compilation.job.ascend)  # a wrong one is refused before any work
     if flags.get("mode") == "3":
         return _precheck(line, compilation, flags, console)
     _check_output(Path(f"{flags['output']}.om"))

@@ -222,6 +222,11 @@ def test_a_line_for_another_framework_goes_as_it_is(here):
         (["--log=loud"], "debug or info"),
         (["--dynamic_batch_size=1,2", "--dynamic_image_size=8,8;9,9"], "exclude each other"),
         (["--input_shape=picture:-1,3,8,8", "--dynamic_dims=1,2;3,4"], "a size for each"),
+        (["--dynamic_batch_size=1,2"], "-1 for the first axis"),
+        (["--input_shape=picture:1,3,-1,-1", "--dynamic_batch_size=1,2"], "data:-1,3,224,224"),
+        (["--input_shape=picture:-1,3,8,8", "--dynamic_image_size=8,8;9,9"], "data:1,3,-1,-1"),
+        (["--weight="], "--weight is missing"),
+        (["--output=out/"], "no file name"),
         (["--insert_op_conf=none.cfg"], "none.cfg"),
         (["--format=air", "--input_fp16_nodes=picture"], "for AIR"),
         (["--output=net.prototxt/m"], "cannot be written"),
@@ -256,7 +261,10 @@ def test_the_protocol_names_each_flag_that_a_server_takes():
 
 @pytest.mark.parametrize(
     ("chip", "words"),
-    [("Ascend310B1", ["--input_shape=picture:1~8,3,8,8"]), ("Ascend035", ["--dynamic_batch_size=1,2"])],
+    [
+        ("Ascend310B1", ["--input_shape=picture:1~8,3,8,8"]),
+        ("Ascend035", ["--input_shape=picture:-1,3,8,8", "--dynamic_batch_size=1,2"]),
+    ],
 )
 def test_dynamic_sizes_that_the_chip_lacks_are_refused(here, chip, words):
     assert "error[chip-unsupported]" in refused(*LINE, f"--soc_version={chip}", *words)

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.api import File, load, save
 from caffe_parser.diagnostics import ConversionError, Diagnostic, failure, file_error
-from caffe_parser.graph import ComputeGraph
+from caffe_parser.graph import ComputeGraph, Shape
 from caffe_parser.options import Options, Stage
 from caffe_parser.output import check_target, writing
 from caffe_parser.output.scratch import descriptor_path, remove_abandoned, scratch_folder
@@ -108,8 +108,8 @@ class Compilation:
         if not self._is_for_atc:
             return
         graph.name, ascend = fit(graph.name), self.job.ascend  # a net may be named after its file, with a `..`
-        ascend.input_shape.extend(_input_shapes(graph, self.target, self.options))
-        check_inputs(ascend)
+        names = self.target.input_names(graph)
+        ascend.input_shape.extend(shapes_for_atc({names[name]: x.shape for name, x in graph.inputs.items()}, ascend))
         check_net_on_chip(graph, self.job, is_half=self.options.fp16)
         if self.options.aipp:
             ascend.aipp = fitted_aipp(graph, ascend, self.options.aipp)
@@ -188,12 +188,13 @@ def _opset(opset: int, offer: pb.Capabilities, *, is_given: bool) -> int:
     return nearest
 
 
-def _input_shapes(graph: ComputeGraph, target: Target, options: CompileOptions) -> list[pb.InputShape]:
-    """atc reads static shapes from the model, and wants the others on its command line."""
-    renamed = target.input_names(graph)
-    shapes = [
-        pb.InputShape(name=renamed[name], dims=[size if isinstance(size, int) else -1 for size in value.shape])
-        for name, value in graph.inputs.items()
+def shapes_for_atc(shapes: Mapping[str, Shape], ascend: pb.AscendOptions) -> list[pb.InputShape]:
+    """atc reads static shapes from the model, and wants the others on its command line. They must suit the job."""
+    given = [
+        pb.InputShape(name=name, dims=[size if isinstance(size, int) else -1 for size in shape])
+        for name, shape in shapes.items()
     ]
-    is_dynamic = options.dynamic_batch_size or options.dynamic_image_size or any(-1 in s.dims for s in shapes)
-    return shapes if is_dynamic else []
+    if not (ascend.dynamic_batch_size or ascend.dynamic_image_size or any(-1 in shape.dims for shape in given)):
+        return []
+    check_inputs(given, ascend)
+    return given

@@ -1,6 +1,7 @@
 """What a job may ask of a server. The client checks early to save time; the server checks for safety."""
 
 import re
+from collections.abc import Sequence
 
 from caffe_parser._generated import compile_service_pb2 as pb
 from caffe_parser.diagnostics import did_you_mean, failure, quoted
@@ -22,7 +23,7 @@ def check_job(job: pb.Job, offer: pb.Capabilities) -> None:
         message = f"the job has an option that this server, version {offer.server_version}, does not know"
         raise failure("not-offered", message, "upgrade the server, or leave the newer options out")
     check_options(job, offer)
-    check_inputs(job.ascend)
+    check_inputs(job.ascend.input_shape, job.ascend)
     _check_files(job, offer.limits)
 
 
@@ -64,11 +65,11 @@ def _check_ascend(ascend: pb.AscendOptions, offer: pb.Capabilities) -> None:
     check_values(ascend.flags)
 
 
-def check_inputs(ascend: pb.AscendOptions) -> None:
+def check_inputs(shapes: Sequence[pb.InputShape], ascend: pb.AscendOptions) -> None:
     """Input shapes must fit on atc's command line, and have -1 where the dynamic sizes go."""
-    if sum(len(shape.name) + 12 * len(shape.dims) for shape in ascend.input_shape) > 16_000:
+    if sum(len(shape.name) + 12 * len(shape.dims) for shape in shapes) > 16_000:
         raise failure("bad-job", "the input shapes are too long for a command line", "use static shapes")
-    for shape in ascend.input_shape:
+    for shape in shapes:
         if not (shape.name.isprintable() and re.fullmatch(r'[^;"]+', shape.name)):
             message = f"atc cannot be given the shape of an input named `{shape.name}`"
             raise failure("bad-job", message, 'rename it without `;`, `"` or control characters')
@@ -76,16 +77,16 @@ def check_inputs(ascend: pb.AscendOptions) -> None:
             message = f"input `{shape.name}` has the shape {list(shape.dims)}"
             raise failure("bad-job", message, "give positive sizes, or -1")
     if ascend.dynamic_batch_size:
-        _check_dynamic(ascend, "dynamic_batch_size", [0], "the first axis")
+        _check_dynamic(shapes, "dynamic_batch_size", [0], "the first axis")
     if ascend.dynamic_image_size:
-        _check_dynamic(ascend, "dynamic_image_size", [2, 3], "the height and the width")
+        _check_dynamic(shapes, "dynamic_image_size", [2, 3], "the height and the width")
 
 
-def _check_dynamic(ascend: pb.AscendOptions, option: str, axes: list[int], meaning: str) -> None:
-    dynamic = [[axis for axis, size in enumerate(shape.dims) if size == -1] for shape in ascend.input_shape]
+def _check_dynamic(shapes: Sequence[pb.InputShape], option: str, axes: list[int], meaning: str) -> None:
+    dynamic = [[axis for axis, size in enumerate(shape.dims) if size == -1] for shape in shapes]
     if axes not in dynamic or any(found not in ([], axes) for found in dynamic):
-        first = ascend.input_shape[0] if ascend.input_shape else pb.InputShape(name="data")
-        dims = first.dims if len(first.dims) > axes[-1] else [1, 3, 224, 224]
+        first = shapes[0] if shapes else pb.InputShape(name="data")
+        dims = first.dims if len(first.dims) > axes[-1] and -1 not in first.dims[1:] else [1, 3, 224, 224]
         example = ",".join(str(-1 if axis in axes else abs(size)) for axis, size in enumerate(dims))
         message = f"{option} needs an input with -1 for {meaning}, and -1 nowhere else"
         raise failure("bad-job", message, f"give its shape, as in --input-shape {first.name}:{example}")
