@@ -1,13 +1,16 @@
 """The import of a whole net. It goes on past each fault, so that one run finds them all."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from pathlib import Path
 
 from caffe_parser.diagnostics import Diagnostic, Place, collecting, did_you_mean, failure, quoted
 from caffe_parser.frontend.builder import Context
 from caffe_parser.frontend.catalogue import Catalogue
 from caffe_parser.frontend.dialects import Dialects
+from caffe_parser.frontend.inputs import InputShapes
+from caffe_parser.frontend.inputs.search import Shapes
 from caffe_parser.frontend.parameters import FILLED, Parameters
 from caffe_parser.frontend.phases import Phases
 from caffe_parser.frontend.preprocessing import preprocessed
@@ -15,6 +18,7 @@ from caffe_parser.frontend.prototxt import Layer, read_prototxt
 from caffe_parser.frontend.prototxt.schema import NET
 from caffe_parser.frontend.settings import Settings
 from caffe_parser.frontend.steps import ImportedLayer, StepImporter
+from caffe_parser.frontend.training.statistics import choose_statistics, statistics_question
 from caffe_parser.frontend.weights import StoredBlob, StoredLayers, read_weights
 from caffe_parser.frontend.weights.npy import read_npy
 from caffe_parser.frontend.wiring import Wiring
@@ -30,17 +34,30 @@ class Imported:
     problems: list[Diagnostic]
     layers: list[ImportedLayer] = field(default_factory=list)
     unused_weights: list[str] = field(default_factory=list)  # layers in the weights that the net lacks
+    guessed_shapes: Shapes = field(default_factory=dict)  # of the inputs that are asked about
 
 
 def import_net(
-    net: Path, weights: Path | None, options: Options, catalogue: Catalogue, ops: Registry, *, need_weights: bool = True
+    net: Path,
+    weights: Path | None,
+    options: Options,
+    catalogue: Catalogue,
+    ops: Registry,
+    *,
+    need_weights: bool = True,
+    infers: bool = False,
 ) -> Imported:
-    """Raises only if the prototxt cannot be read at all. Without `need_weights`, a weights file is optional."""
+    """Raises only if the net cannot be read at all. Without `need_weights`, a weights file is optional.
+
+    With `infers`, a training net gives the net that its author would deploy, even if its input's shape is given.
+    """
     _check_fork(options.fork, catalogue)
+    settings = Settings(options.set)
     prototxt = read_prototxt(net)
     problems = list(prototxt.problems)
-    phases = Phases(prototxt, options, problems)
-    layers, wiring = phases.layers, Wiring(phases, catalogue, options.outputs, problems)
+    phases = Phases(prototxt, catalogue, options, settings, problems, infers)
+    layers, wiring = phases.layers, Wiring(phases, catalogue, options, problems)
+    choose_statistics(layers, settings, problems)
     problems += _unknown_names(options, layers, wiring, net)
 
     stored: StoredLayers = {}
@@ -52,29 +69,35 @@ def import_net(
     problems += unreadable
     are_known = not unreadable and bool(weights or need_weights or options.fill_missing)
 
-    graph = ComputeGraph(prototxt.name or "net", ops, options)
+    def importer_for(shapes: Shapes) -> StepImporter:
+        """A new import, with these shapes for the inputs that have none."""
+        graph = ComputeGraph(prototxt.name or "net", ops, options)
+        graph.edge_names = Names(wiring.blobs)
+        parameters = Parameters(layers, stored, given, options.fill_missing, are_known, graph.budget)
+        shaped = replace(options, input_shape={**options.input_shape, **shapes})
+        context = Context(shaped, graph, parameters, settings, [])
+        return StepImporter(context, catalogue, Dialects(catalogue, context, prototxt.head, layers), wiring)
+
+    inputs = InputShapes(wiring, phases.roles, importer_for)
+    importer = importer_for(inputs.shapes)
+    context, graph, head = importer.context, importer.context.graph, prototxt.head
     graph.sources = [path.absolute() for path in (net, weights, *options.files()) if path]
-    graph.edge_names = Names(wiring.blobs)
-    parameters = Parameters(layers, stored, given, options.fill_missing, are_known, graph.budget)
-    context = Context(options, graph, parameters, Settings(options.set), problems)
-    dialects = Dialects(catalogue, context, prototxt.head, layers)
-    problems += map(prototxt.head.diagnostic, prototxt.head.faults or dialects.faults(prototxt.head, NET)[:20])
-    imported = Imported(
-        graph, problems, _import_steps(StepImporter(context, catalogue, dialects, wiring)), parameters.unused
-    )
+    problems += map(head.diagnostic, head.faults or importer.dialects.faults(head, NET)[:20])
+    imported = Imported(graph, problems, _import_steps(importer), context.parameters.unused, inputs.guessed)
+    problems += [*inputs.questions, *filterfalse(inputs.is_guessed_fault, context.problems)]
     _name_outputs(context, wiring)
 
+    if phases.is_inferred and (phases.roles.data or prototxt.saved_in == "TRAIN"):
+        problems += statistics_question(imported.layers, settings)
     if are_known:
         problems += context.missing if stored or given else _no_weights(context.missing, weights, net)
     done = {layer.layer for layer in imported.layers if layer.is_valid}
-    problems += context.settings.unused(layers, [layer for layer in layers if layer not in done])
+    problems += settings.unused(layers, [layer for layer in layers if layer not in done])
     if not graph.outputs and not problems:
         help = f"name a blob with --outputs. If the rules remove too much, {phases.advice()}"
         problems.append(Diagnostic("no-outputs", "no layer gives an output in TEST", Place(str(net)), help))
     problems.sort(key=lambda problem: problem.place.line)
-    if not options.outputs and (left_out := wiring.left_out()):
-        graph.notes.append(f"left out, since they only score a result: {quoted(left_out)}")
-    graph.notes += [f"no rule of the net names the stage `{stage}`" for stage in phases.unknown_stages]
+    graph.notes += [*(() if options.outputs else wiring.notes()), *phases.notes, *inputs.notes]
     graph.notes += _summarized(context.notes)
     return imported
 

@@ -1,35 +1,72 @@
 """Which layers a net has in TEST, at a level and with stages."""
 
+import shlex
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from caffe_parser.diagnostics import Diagnostic, LayerError, quoted
+from caffe_parser.frontend.catalogue import Catalogue
 from caffe_parser.frontend.prototxt import Layer, Message, Prototxt
 from caffe_parser.frontend.prototxt.checks import faults
 from caffe_parser.frontend.prototxt.schema import LAYER, NET
+from caffe_parser.frontend.settings import Settings
+from caffe_parser.frontend.training.regions import bypass_samplers
+from caffe_parser.frontend.training.roles import Roles, learns
 from caffe_parser.options import Options
+
+_KEEP = "keep"
 
 
 class Phases:
-    """As in Caffe, the caller's phase and level replace the file's, and the caller's stages join the file's."""
+    """As in Caffe, the caller's phase and level replace the file's, and the caller's stages join the file's.
 
-    def __init__(self, prototxt: Prototxt, options: Options, problems: list[Diagnostic]) -> None:
-        self._level, self._stages = options.level, set(options.stage)
+    Where that leaves the net without data, the file was written for TRAIN alone, and some of its layers come back.
+
+    The net for inference `is_inferred` where nobody gives an input's shape, or where the caller says so. Otherwise it
+    is the net that Caffe runs in TEST, and notes tell where that may not be what its author deployed.
+    """
+
+    def __init__(
+        self,
+        prototxt: Prototxt,
+        catalogue: Catalogue,
+        options: Options,
+        settings: Settings,
+        problems: list[Diagnostic],
+        infers: bool,
+    ) -> None:
+        self._all, self._level, self._stages = prototxt.layers, options.level, set(options.stage)
         self._named: dict[str, None] = {}  # the stages that the rules name
+        self._chosen: set[Layer] = set()  # those that the user keeps or drops, whatever their rules
+        self._settings, self._problems = settings, problems
         with suppress(LayerError):  # it is reported with the net's other fields
             self._stages.update(prototxt.head.message(NET).state.stage)
-        active = {layer for layer in prototxt.layers if self._keeps(layer, problems)}
-        active.update(_recalled_sources(prototxt.layers, active, options.input_shape))
-        self.layers = [layer for layer in prototxt.layers if layer in active]
-        self.removed = {top: layer for layer in prototxt.layers if layer not in active for top in layer.top}
-        self.unknown_stages = [stage for stage in options.stage if stage not in self._named]
+        self.roles, self.notes = Roles(self._all, catalogue), list[str]()
+        self._active = set(filter(self._keeps, self._all))
+        self.notes += [f"no rule of the net names the stage `{x}`" for x in options.stage if x not in self._named]
 
-    def advice(self) -> str:
+        sources = [layer for layer in self._all if not layer.bottom]
+        is_shaped = options.input_shape or any(self.roles.has_shape(x, 0) for x in sources if x in self._active)
+        self.is_inferred = infers or not is_shaped
+        self.recalled = [*self._recall(sources, options.input_shape)]
+        self.recalled += self._recall_data()
+        if prototxt.saved_in == "TRAIN" or any(map(self._is_for_training, self.recalled)):
+            self._recall_from_training()
+        if samplers := self.roles.samplers - self._active:
+            missing = self._missing()
+            self._active.update(layer for layer in samplers if layer.top[0] in missing)
+        self.layers = [layer for layer in self._all if layer in self._active]
+        self.removed = {top: layer for layer in self._all if layer not in self._active for top in layer.top}
+        self.notes += bypass_samplers(self.layers, self.roles)
+
+    def advice(self, layer: Layer | None = None) -> str:
         """How to bring back a layer that the rules removed."""
         stages = f"give --stage, since the file has the stages {quoted(self._named)}, or " if self._named else "give "
+        if layer and layer.bottom:
+            return f"{stages}--level, or keep it with --set {shlex.quote(f'{layer.name}.{_KEEP}=true')}"
         return f"{stages}--level or, for a data layer, --input-shape"
 
-    def _keeps(self, layer: Layer, problems: list[Diagnostic]) -> bool:
+    def _keeps(self, layer: Layer) -> bool:
         if "include" not in layer.block and "exclude" not in layer.block:
             return True
         # A rule that was not understood could remove the wrong layer.
@@ -39,29 +76,102 @@ class Phases:
             errors.append(
                 LayerError("the layer has both include and exclude rules", field="exclude", help="keep one kind")
             )
-        problems += map(layer.diagnostic, errors)
+        is_kept = self._runs(layer, "TEST", self._stages)
+        if self._settings.has(_KEEP, layer.name, layer.type) and not is_kept:
+            self._chosen.add(layer)
+            try:
+                is_kept = self._settings.get(_KEEP, False, layer.name, layer.type)
+            except LayerError as error:
+                errors.append(error)
+        self._problems += map(layer.diagnostic, errors)
+        return is_kept
+
+    def _runs(self, layer: Layer, phase: str, stages: set[str]) -> bool:
         with suppress(LayerError):
             message = layer.message()
-            held = [self._holds(rule) for rule in message.include or message.exclude]
+            held = [self._holds(rule, phase, stages) for rule in message.include or message.exclude]
             return any(held) == bool(message.include)
         return True
 
-    def _holds(self, rule: Message) -> bool:
+    def _holds(self, rule: Message, phase: str, stages: set[str]) -> bool:
         self._named |= dict.fromkeys([*rule.stage, *rule.not_stage])
         return bool(
-            (not rule.HasField("phase") or rule.phase == "TEST")
+            (not rule.HasField("phase") or rule.phase == phase)
             and (not rule.HasField("min_level") or self._level >= rule.min_level)
             and (not rule.HasField("max_level") or self._level <= rule.max_level)
-            and self._stages.issuperset(rule.stage)
-            and self._stages.isdisjoint(rule.not_stage)
+            and stages.issuperset(rule.stage)
+            and stages.isdisjoint(rule.not_stage)
         )
 
+    def _is_for_training(self, layer: Layer) -> bool:
+        """Of a layer that the rules remove: whether training has it. DIGITS calls that the stage `train`."""
+        return self._runs(layer, "TRAIN", self._stages | {"train"})
 
-def _recalled_sources(layers: Sequence[Layer], active: Collection[Layer], inputs: Collection[str]) -> Iterator[Layer]:
-    """Data layers that the rules remove, but that alone give one of the `inputs`: many nets have only TRAIN's."""
-    sources = [layer for layer in layers if not layer.bottom]
-    fed = {top for layer in sources if layer in active for top in layer.top}
-    for layer in sources:
-        if fed.isdisjoint(layer.top) and any(top in inputs for top in layer.top):
-            fed.update(layer.top)
-            yield layer
+    def _missing(self) -> set[str]:
+        """The blobs that are read, other than by a loss, before any layer writes them."""
+        written, missing = set[str](), set[str]()
+        for layer in filter(self._active.__contains__, self._all):
+            missing.update(() if layer in self.roles.losses else set(layer.bottom) - written)
+            written.update(layer.top)
+        return missing
+
+    def _recall(self, sources: Sequence[Layer], wanted: Collection[str]) -> Iterator[Layer]:
+        """Bring back those of `sources` that alone give one of the `wanted` blobs."""
+        fed = {top for layer in self._active if not layer.bottom for top in layer.top}
+        for layer in sources:
+            if fed.isdisjoint(layer.top) and any(top in wanted for top in layer.top):
+                fed.update(layer.top)
+                self._active.add(layer)
+                yield layer
+
+    def _recall_data(self) -> list[Layer]:
+        """The data layers that the net cannot do without, those for testing first."""
+        removed = [layer for layer in self._all if layer not in self._active and layer not in self._chosen]
+        staged = [layer for layer in removed if layer.bottom and not self._is_for_training(layer)]
+        if any(map(_is_in_place, staged)):
+            return []  # then the stage or level changes the result, and the user has to choose it
+        data = sorted((layer for layer in removed if layer in self.roles.data), key=self._is_for_training)
+        if recalled := list(self._recall(data, self._missing())):
+            self.notes.append(f"the rules leave no data in TEST, so it comes from {quoted(x.name for x in recalled)}")
+            if unused := [layer.name for layer in staged if layer not in self.roles.losses]:
+                self.notes.append(f"the rules also remove {quoted(unused, 5)}: {self.advice()}")
+        return recalled
+
+    def _recall_from_training(self) -> None:
+        """A file for TRAIN alone does not show what TEST has in the place of a layer that is marked for TRAIN."""
+        twins = {(layer.type, *layer.top) for layer in self._active}
+        read = {name for x in self._active for name in (x.bottom[:1] if x in self.roles.losses else x.bottom)}
+        missing = self._missing()
+        for layer in reversed(self._all):
+            is_open = layer.bottom and not (
+                layer in self._active or layer in self._chosen or layer in self.roles.losses
+            )
+            if not is_open or (layer.type, *layer.top) in twins or not self._is_for_training(layer):
+                continue
+            has_weights = learns(layer) or layer.type in ("BatchNorm", "BN", "Scale")
+            if not missing.isdisjoint(layer.top) and (has_weights or layer.type == "Dropout"):
+                self._bring_back(layer)
+                missing.update(layer.bottom)
+                read.update(layer.bottom)
+            elif _is_in_place(layer) and layer.type != "Dropout" and not read.isdisjoint(layer.top):
+                if has_weights and self.is_inferred:
+                    self._bring_back(layer)
+                else:
+                    self._doubt(layer)
+
+    def _bring_back(self, layer: Layer) -> None:
+        self._active.add(layer)
+        self.notes.append(f"`{layer.name}` is marked for TRAIN, but is kept, since the net has no other in its place")
+
+    def _doubt(self, layer: Layer) -> None:
+        keep = shlex.quote(f"{layer.name}.{_KEEP}=true")
+        if not self.is_inferred:
+            self.notes.append(f"`{layer.name}` is marked for TRAIN, and is left out; to keep it, add --set {keep}")
+            return
+        message = "only TRAIN has this layer, and the file does not show what inference has in its place"
+        help = f"keep it with --set {keep}, or leave it out with =false; a type in place of the name means all such"
+        self._problems.append(layer.diagnostic(LayerError(message, field="include", code="ambiguous-net", help=help)))
+
+
+def _is_in_place(layer: Layer) -> bool:
+    return not set(layer.bottom).isdisjoint(layer.top)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from caffe_parser.diagnostics import Diagnostic, LayerError, Place, did_you_mean, quoted
 from caffe_parser.frontend.catalogue import Catalogue
 from caffe_parser.frontend.phases import Phases
 from caffe_parser.frontend.prototxt import Layer
+from caffe_parser.frontend.training.labels import Labels
 from caffe_parser.graph import Edge
+from caffe_parser.options import Options
 
 _MOST_SUGGESTIONS = 20
 
@@ -49,19 +52,35 @@ class Step:
 class Wiring:
     """`steps` are those that `outputs` need, in order, and `blobs` has the last version of each name."""
 
-    def __init__(self, phases: Phases, catalogue: Catalogue, wanted: Sequence[str], problems: list[Diagnostic]) -> None:
+    def __init__(self, phases: Phases, catalogue: Catalogue, options: Options, problems: list[Diagnostic]) -> None:
         self.blobs: dict[str, Version] = {}
         self._phases, self._catalogue = phases, catalogue
         self._all: list[Step] = []
         self._undefined, self._has_lost_tops = 0, False
         for layer in phases.layers:
             self._connect(layer)
-        self.outputs = self._named(wanted, problems) if wanted else self._caffes_outputs()
-        self.steps = self._needed(whole_net=not wanted)
+        self._given = options.input_shape
+        self._labels = Labels(self._all, phases.roles, self.has_shape)
+        self.outputs = self._named(options.outputs, problems) if options.outputs else self._caffes_outputs()
+        self.steps = self._needed(whole_net=not options.outputs)
 
-    def left_out(self) -> list[str]:
-        """The losses and accuracies."""
-        return [step.layer.name for step in self._all if step.training_only and not step.view]
+    def has_shape(self, top: Version) -> bool:
+        """Whether the user or the net gives the shape of a top of a layer with no bottoms."""
+        layer = top.step.layer
+        is_stated = layer not in self._phases.recalled and self._phases.roles.has_shape(layer, top.step.tops.index(top))
+        return is_stated or top.name in self._given
+
+    def notes(self) -> Iterator[str]:
+        """What was left out in choosing the outputs."""
+        layers = [step for step in self._all if not step.view]
+        if losses := [step.layer.name for step in layers if step.training_only]:
+            yield f"left out, since they only score a result: {quoted(losses)}"
+        needed = set(self.steps)
+        if others := [x.layer.name for x in layers if x in self._labels.steps and not (x.training_only or x in needed)]:
+            yield f"left out, since they work on labels or compute a loss: {quoted(others)}"
+        if missed := [version.name for version in self._judged_too() if not version.needed]:
+            outputs = shlex.quote(",".join(dict.fromkeys([*self.outputs, *missed])))
+            yield f"the losses also read {quoted(dict.fromkeys(missed))}; to keep all, add --outputs {outputs}"
 
     def sources(self) -> list[str]:
         """The blobs that can be inputs."""
@@ -111,7 +130,8 @@ class Wiring:
     def _advice(self, name: str) -> str:
         """The likeliest reason why there is no such blob, if one is seen."""
         if layer := self._phases.removed.get(name):
-            return f"the rules of the layer `{layer.name}`, which writes it, remove that layer: {self._phases.advice()}"
+            advice = self._phases.advice(layer)
+            return f"the rules of the layer `{layer.name}`, which writes it, remove that layer: {advice}"
         self._undefined += 1
         near = did_you_mean(name, self.blobs) if self._undefined < _MOST_SUGGESTIONS else ""
         return near and f"{near}Correct the name"
@@ -140,11 +160,26 @@ class Wiring:
         unread = [version for version in self.blobs.values() if not version.readers]
         judged = [step.bottoms[0] for step in layers if step.training_only and step.bottoms]
         silenced = [bottom for step in layers if not step.tops for bottom in step.bottoms]
-        for candidates in (unread + judged, silenced):
-            real = (v for v in candidates if not (v.step.training_only or self._catalogue.is_data(v.step.layer)))
-            if found := {version.name: version for version in real}:
-                return {name: self._fresh(found[name]) for name in sorted(found, key=str.encode)}
+        others = self._judged_too()
+        for candidates in (unread + judged + others * self._phases.is_inferred, silenced, others):
+            computed = self._labels.predictions(version for version in candidates if not version.step.training_only)
+            if found := {version.name: version for version in computed if not self._is_data(version)}:
+                return {name: self._as_read(found[name]) for name in sorted(found, key=str.encode)}
         return {}
+
+    def _judged_too(self) -> list[Version]:
+        """The predictions that a loss reads after its first bottom, such as SSD's confidences and priors."""
+        read = (bottom for step in self._all if step.training_only and not step.view for bottom in step.bottoms[1:])
+        return [version for version in read if not version.step.training_only and self._labels.is_prediction(version)]
+
+    def _is_data(self, version: Version) -> bool:
+        layer = version.step.layer
+        return self._catalogue.is_data(layer) or (layer in self._phases.roles.data and version.name not in self._given)
+
+    def _as_read(self, version: Version) -> Version:
+        """The blob at the net's end, but for what labels have done to it in place."""
+        write = version.memory.last_write
+        return version if write and write.step in self._labels.steps else self._fresh(version)
 
     def _needed(self, whole_net: bool) -> list[Step]:
         for version in self.outputs.values():

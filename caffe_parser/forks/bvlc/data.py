@@ -10,10 +10,9 @@ from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import MANY, Blob, LayerError, Message, OpBuilder, Tops
 from caffe_parser.frontend.fillers import filled, stock_filler
 from caffe_parser.frontend.prototxt.schema import LAYER
+from caffe_parser.frontend.training.stated import source_of, stock_shape
 from caffe_parser.graph import Value
 from caffe_parser.graph.shape import checked
-
-_SOURCES = ("data_param", "hdf5_data_param", "image_data_param", "memory_data_param", "window_data_param")
 
 
 def _for_each_top(items: Sequence[Any], layer: Message, field: str) -> list[Any]:
@@ -33,26 +32,12 @@ def input(layer: Message, op: OpBuilder) -> Tops:
 
 @fork.parses("Data", "HDF5Data", "ImageData", "MemoryData", "WindowData", bottoms=0, tops=(1, MANY), ignores_rest=True)
 def data(layer: Message, op: OpBuilder) -> Tops:
-    """The tops become inputs. Only some data layers say their shape; the others take it from the data set."""
-    source = next((getattr(layer, name) for name in layer if name in _SOURCES), layer.data_param)
-    transform, is_images = layer.transform_param, layer.type == "ImageData"
-
-    def size(*names: str) -> Any:
-        return next((getattr(source, name) for name in names if source.HasField(name)), 0)
-
-    crop = transform.crop_size or size("crop_size")
-    colours = 3 if transform.force_color or len(transform.mean_value) == 3 else int(transform.force_gray)
-    shape = (
-        size("batch_size") or int(is_images),
-        size("channels") or ((3 if getattr(source, "is_color", True) else 1) if is_images else colours),
-        crop or size("height", "new_height"),
-        crop or size("width", "new_width"),
-    )
-    label = (size("batch_size"), 1, 1, 1) if layer.type == "MemoryData" else None
+    """The tops become inputs. Only some data layers say their shape; for the others, the importer looks for one."""
+    shape = stock_shape(layer)
+    label = (shape[0], 1, 1, 1) if layer.type == "MemoryData" else None
     if op.is_needed(0):
-        _offer_preprocessing(transform, source, op)
-    is_known = all(isinstance(dim, int) and dim for dim in shape)
-    return [op.input(top, label if top else shape if is_known else None) for top in range(len(layer.top))]
+        _offer_preprocessing(layer.transform_param, source_of(layer), op)
+    return [op.input(top, label if top else shape if all(shape) else None) for top in range(len(layer.top))]
 
 
 def _offer_preprocessing(transform: Message, source: Message, op: OpBuilder) -> None:

@@ -28,6 +28,7 @@ class Prototxt(NamedTuple):
     head: Layer  # the net's own fields, but for its inputs, which are among the layers
     layers: list[Layer]
     problems: list[Diagnostic]  # those that no choice of phase or outputs can put out of the way
+    saved_in: str = ""  # the phase of the net, if it comes from a caffemodel
 
 
 def read_prototxt(path: Path) -> Prototxt:

@@ -8,7 +8,7 @@ from caffe_parser.diagnostics import Diagnostic, LayerError, Place
 from caffe_parser.frontend.prototxt.checks import faults
 from caffe_parser.frontend.prototxt.message import Message
 from caffe_parser.frontend.prototxt.schema import LAYER, Schema
-from caffe_parser.frontend.prototxt.source import Block, Fault, Source, Span, span_of
+from caffe_parser.frontend.prototxt.source import Block, Fault, Item, Source, Span, span_of
 
 
 class BlobSpec(NamedTuple):
@@ -62,8 +62,16 @@ class Layer:
             self._misfits[id(schema)] = list(faults(self.block, schema))
         return self._misfits[id(schema)]
 
+    def write(self, message: str, name: str, text: str) -> None:
+        """Give a field of one of its messages another value."""
+        outer = self.block.setdefault(message, [Item({}, *self.span)])[-1]
+        if isinstance(outer.value, dict):
+            outer.value[name] = [Item(text, outer.start, outer.end)]
+            self._misfits.clear()
+
     def diagnostic(self, error: LayerError, *notes: str) -> Diagnostic:
         is_in_text = isinstance(error, Fault)
         span = error.span if isinstance(error, Fault) else span_of(self.block, error.field or "type", self.span)
-        place = replace(self.source.place(span), layer=self.name, layer_type=self.type, field=error.field)
+        layer_type = self.kind if error.code == "unknown-layer" else self.type  # what a plugin would have to add
+        place = replace(self.source.place(span), layer=self.name, layer_type=layer_type, field=error.field)
         return error.at(place, () if is_in_text else (*self.notes, *notes))
