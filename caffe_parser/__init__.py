@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from caffe_parser.api import convert, load, save, to_onnx
     from caffe_parser.batch.run import run_batch
     from caffe_parser.batch.starter import init_batch
+    from caffe_parser.extraction import extract
     from caffe_parser.frontend import Blob, OpBuilder
     from caffe_parser.graph import ComputeGraph, Shape, Value
     from caffe_parser.plugins.decorators import computes, defines, maps, parses
@@ -22,6 +23,7 @@ _HOMES = {
     "api": ("convert", "load", "save", "to_onnx"),
     "batch.run": ("run_batch",),
     "batch.starter": ("init_batch",),
+    "extraction": ("extract",),
     "frontend": ("Blob", "OpBuilder"),
     "graph": ("ComputeGraph", "Shape", "Value"),
     "plugins.decorators": ("computes", "defines", "maps", "parses"),
@@ -47,6 +49,7 @@ __all__ = [
     "computes",
     "convert",
     "defines",
+    "extract",
     "init_batch",
     "load",
     "maps",

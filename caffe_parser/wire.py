@@ -26,6 +26,14 @@ class Field(NamedTuple):
     end: int
 
 
+class Raw(NamedTuple):
+    """A field with its payload, which is None if it was too large to read."""
+
+    number: int
+    kind: int
+    payload: bytes | None
+
+
 def field_at(file: BinaryIO, offset: int, limit: int) -> Field:
     """The field whose tag is at `offset`, checked to end by `limit`."""
     file.seek(offset)
@@ -53,6 +61,14 @@ def fields(file: BinaryIO, start: int, end: int) -> Iterator[Field]:
         field = field_at(file, start, end)
         yield field
         start = field.end
+
+
+def varints(data: bytes) -> Iterator[int]:
+    """The numbers of a packed run, or the one of a varint field."""
+    index = 0
+    while index < len(data):
+        value, index = _varint(data, index, index)
+        yield value
 
 
 def bytes_between(file: BinaryIO, start: int, end: int) -> bytes:

@@ -1,6 +1,6 @@
 """Fuzz one of our readers with atheris (`pip install atheris`), for ten minutes unless told otherwise.
 
-    python scripts/fuzz.py prototxt|caffemodel|options|jobs [libFuzzer's flags]
+    python scripts/fuzz.py prototxt|caffemodel|alone|options|jobs [libFuzzer's flags]
 
 A fault ends the run, and its input is saved under build/fuzz. Give that file as a flag to replay it.
 """
@@ -18,14 +18,18 @@ sys.path.insert(0, str(ROOT))
 
 with atheris.instrument_imports(include=["caffe_parser"]):
     import caffe_parser.api
+    import caffe_parser.extraction
+    import caffe_parser.frontend.inputs
+    import caffe_parser.frontend.saved
     from caffe_parser._generated.caffe_pb2 import DESCRIPTOR
     from caffe_parser.batch.job_file import read_job_file
     from caffe_parser.options import Options
 
 from tests.frontend.test_prototxt import SAME_NET  # noqa: E402
+from tests.frontend.test_saved_net import SAME_SAVED_NET  # noqa: E402
 from tests.frontend.test_weights import ENCODINGS  # noqa: E402
 from tests.nets import TINY_NET  # noqa: E402
-from tests.properties import converts_or_is_refused, is_read_or_refused  # noqa: E402
+from tests.properties import converts_or_is_refused, is_extracted_or_refused, is_read_or_refused  # noqa: E402
 from tests.tables import CASES  # noqa: E402
 
 OPTIONS = [option.name for option in fields(Options)]
@@ -37,6 +41,11 @@ def prototxt(folder: Path, data: bytes) -> None:
 
 def caffemodel(folder: Path, data: bytes) -> None:
     converts_or_is_refused(folder, TINY_NET, data)
+
+
+def alone(folder: Path, data: bytes) -> None:
+    converts_or_is_refused(folder, data, None)
+    is_extracted_or_refused(folder, data)
 
 
 def options(folder: Path, data: bytes) -> None:
@@ -53,6 +62,7 @@ TYPED = ["data:N,3,-1,224;b:1", "a,b", "layer.key=1,2", "fc=a.npy,b.npy", "104,1
 TARGETS = {  # each with its seeds
     prototxt: [*(case.row["net"] for case in CASES), *SAME_NET.values()],
     caffemodel: list(ENCODINGS.values()),
+    alone: [*SAME_SAVED_NET.values(), (ROOT / "examples/stripes/stripes.caffemodel").read_bytes()],
     options: [chr(index) + text for index in range(len(OPTIONS)) for text in TYPED],
     jobs: [path.read_bytes() for path in (ROOT / "configs").glob("jobs*.yaml")],
 }

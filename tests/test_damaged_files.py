@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from caffe_parser.options import Options
 from tests.caffemodel import caffemodel
 from tests.nets import TINY, TINY_NET
-from tests.properties import converts_or_is_refused, is_read_or_refused
+from tests.properties import converts_or_is_refused, is_extracted_or_refused, is_read_or_refused
+from tests.saved import STRIPES
 from tests.tables import CASES
 
 seeded = settings(
@@ -42,6 +43,16 @@ def test_a_caffemodel_with_bytes_replaced(tmp_path, edits):
         start = max(structure[place % len(structure)], 0)
         data[start : start + length] = replacement
     converts_or_is_refused(tmp_path, TINY_NET, bytes(data))
+
+
+@settings(seeded, max_examples=150)
+@given(st.lists(st.tuples(places, st.integers(0, 255)), min_size=1, max_size=2))
+def test_a_caffemodel_alone_with_bytes_replaced(tmp_path, edits):
+    data = bytearray(STRIPES.read_bytes())
+    for place, value in edits:
+        data[place % len(data)] = value
+    converts_or_is_refused(tmp_path, bytes(data), None)
+    is_extracted_or_refused(tmp_path, bytes(data))
 
 
 @seeded

@@ -15,7 +15,7 @@ SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, 
 @dataclass(frozen=True)
 class JobKeys(CompileOptions):
     name: str | None = option(None, "job", readers.read_text, "What to call the job; its output by default.")
-    net: Path | None = option(None, "job", readers.read_path, "The prototxt.")
+    net: Path | None = option(None, "job", readers.read_path, "The prototxt, or a caffemodel that has none.")
     weights: Path | None = option(None, "job", readers.read_path, "The caffemodel, unless the net learns nothing.")
     output: str | None = option(
         None, "job", readers.read_text, "The file to write: .onnx or .air, or .om or .ort from a compile server."

@@ -35,7 +35,7 @@ def check_net(net: File, weights: File | None = None, *, dump: File | None = Non
             check_suffix(Path(dump))
         imported = Extension(chosen).import_net(Path(net), Path(weights) if weights else None, need_weights=False)
         _describe(imported, report)
-        if weights or chosen.layer_weights:
+        if weights or chosen.layer_weights or imported.prototxt.saved_in:
             with collecting(report.problems):
                 check_finite(imported.graph)
         with collecting(report.problems):

@@ -12,7 +12,7 @@ import click
 from caffe_parser.cli.terminal import set_up_standard_output, show, show_problems
 from caffe_parser.diagnostics import ConversionError, Diagnostic
 
-COMMANDS = ("convert", "check", "verify", "compile", "serve", "batch", "layers")
+COMMANDS = ("convert", "check", "extract", "verify", "compile", "serve", "batch", "layers")
 
 _OUT_OF_MEMORY = Diagnostic(
     "out-of-memory",
@@ -58,6 +58,7 @@ def cli() -> None:
     Examples:
       caffe-parser convert deploy.prototxt net.caffemodel -o net.onnx --verify
       caffe-parser check deploy.prototxt
+      caffe-parser extract net.caffemodel -o deploy.prototxt
       caffe-parser verify deploy.prototxt net.caffemodel net.onnx
       caffe-parser compile deploy.prototxt net.caffemodel -o net.om --server npu-box:50051
       caffe-parser serve --compiler atc

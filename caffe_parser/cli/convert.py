@@ -19,6 +19,8 @@ from caffe_parser.options import Options
 def command(net: Path, weights: Path | None, output: Path, **options: Any) -> None:
     """Convert a model to ONNX or AIR.
 
+    NET is a deploy or a training prototxt. With no prototxt, give the caffemodel alone.
+
     \b
     Example:
       caffe-parser convert deploy.prototxt net.caffemodel -o net.onnx --input-shape data:N,3,224,224

@@ -1,6 +1,6 @@
 """The arguments and flags that every command on one model shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import Field, fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,12 +15,13 @@ Command = TypeVar("Command", bound=Callable[..., None])
 FILE = click.Path(path_type=Path, readable=False)
 
 
-def flags_of(options: type[Options]) -> Callable[[Command], Command]:
-    """Add a flag for each field of `options`. The command gets them as keywords for the Python API."""
+def flags_of(options: type[Options], only: Collection[str] = ()) -> Callable[[Command], Command]:
+    """Add a flag for each field of `options`, or `only` those. The command gets them as keywords for the Python API."""
 
     def decorate(command: Command) -> Command:
         for option in reversed(fields(options)):
-            command = _flag(option)(command)
+            if option.name in only or not only:
+                command = _flag(option)(command)
         return command
 
     return decorate

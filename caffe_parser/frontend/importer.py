@@ -2,27 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import filterfalse
 from pathlib import Path
 
 from caffe_parser.diagnostics import Diagnostic, Place, collecting, did_you_mean, failure, quoted
 from caffe_parser.frontend.builder import Context
 from caffe_parser.frontend.catalogue import Catalogue
 from caffe_parser.frontend.dialects import Dialects
-from caffe_parser.frontend.inputs import InputShapes
-from caffe_parser.frontend.inputs.search import Shapes
 from caffe_parser.frontend.parameters import FILLED, Parameters
 from caffe_parser.frontend.phases import Phases
 from caffe_parser.frontend.preprocessing import preprocessed
-from caffe_parser.frontend.prototxt import Layer, read_prototxt
-from caffe_parser.frontend.prototxt.schema import NET
+from caffe_parser.frontend.prototxt import BinaryFile, Layer, Prototxt, read_prototxt
+from caffe_parser.frontend.prototxt.schema import NET, Schema
 from caffe_parser.frontend.settings import Settings
 from caffe_parser.frontend.steps import ImportedLayer, StepImporter
-from caffe_parser.frontend.training.statistics import choose_statistics, statistics_question
 from caffe_parser.frontend.weights import StoredBlob, StoredLayers, read_weights
 from caffe_parser.frontend.weights.npy import read_npy
 from caffe_parser.frontend.wiring import Wiring
-from caffe_parser.graph import ComputeGraph, Names, Registry
+from caffe_parser.graph import ComputeGraph, Ints, Names, Registry
 from caffe_parser.options import Options
 
 
@@ -32,9 +28,13 @@ class Imported:
 
     graph: ComputeGraph
     problems: list[Diagnostic]
+    prototxt: Prototxt
+    wiring: Wiring
     layers: list[ImportedLayer] = field(default_factory=list)
     unused_weights: list[str] = field(default_factory=list)  # layers in the weights that the net lacks
-    guessed_shapes: Shapes = field(default_factory=dict)  # of the inputs that are asked about
+    stored: StoredLayers = field(default_factory=dict)  # the weights file
+    guessed_shapes: dict[str, Ints] = field(default_factory=dict)  # examples for the inputs that are asked about
+    guesses_fit: bool = True  # whether the layers and their weights take those
 
 
 def import_net(
@@ -46,18 +46,30 @@ def import_net(
     *,
     need_weights: bool = True,
     infers: bool = False,
+    schema: Schema | None = None,
 ) -> Imported:
     """Raises only if the net cannot be read at all. Without `need_weights`, a weights file is optional.
 
+    With no `weights`, `net` may be a caffemodel, which is read by the numbers in `schema` if that is given.
     With `infers`, a training net gives the net that its author would deploy, even if its input's shape is given.
     """
     _check_fork(options.fork, catalogue)
     settings = Settings(options.set)
-    prototxt = read_prototxt(net)
+    try:
+        prototxt = read_prototxt(net)
+    except BinaryFile:
+        if weights:
+            raise
+        from caffe_parser.frontend.saved import read_saved_net
+
+        prototxt, weights, infers = read_saved_net(net, catalogue, options.fork, settings, schema), net, True
     problems = list(prototxt.problems)
     phases = Phases(prototxt, catalogue, options, settings, problems, infers)
     layers, wiring = phases.layers, Wiring(phases, catalogue, options, problems)
-    choose_statistics(layers, settings, problems)
+    if options.set:
+        from caffe_parser.frontend.training.statistics import choose_statistics
+
+        choose_statistics(layers, settings, problems)
     problems += _unknown_names(options, layers, wiring, net)
 
     stored: StoredLayers = {}
@@ -69,7 +81,7 @@ def import_net(
     problems += unreadable
     are_known = not unreadable and bool(weights or need_weights or options.fill_missing)
 
-    def importer_for(shapes: Shapes) -> StepImporter:
+    def importer_for(shapes: dict[str, Ints]) -> StepImporter:
         """A new import, with these shapes for the inputs that have none."""
         graph = ComputeGraph(prototxt.name or "net", ops, options)
         graph.edge_names = Names(wiring.blobs)
@@ -78,16 +90,24 @@ def import_net(
         context = Context(shaped, graph, parameters, settings, [])
         return StepImporter(context, catalogue, Dialects(catalogue, context, prototxt.head, layers), wiring)
 
-    inputs = InputShapes(wiring, phases.roles, importer_for)
-    importer = importer_for(inputs.shapes)
+    inputs = None
+    if not phases.is_plain:
+        from caffe_parser.frontend.inputs import InputShapes
+
+        inputs = InputShapes(wiring, phases.roles, importer_for)
+    importer = importer_for(inputs.shapes if inputs else {})
     context, graph, head = importer.context, importer.context.graph, prototxt.head
-    graph.sources = [path.absolute() for path in (net, weights, *options.files()) if path]
+    graph.sources = [path.absolute() for path in dict.fromkeys((net, weights, *options.files())) if path]
     problems += map(head.diagnostic, head.faults or importer.dialects.faults(head, NET)[:20])
-    imported = Imported(graph, problems, _import_steps(importer), context.parameters.unused, inputs.guessed)
-    problems += [*inputs.questions, *filterfalse(inputs.is_guessed_fault, context.problems)]
+    imported = Imported(graph, problems, prototxt, wiring, _import_steps(importer), context.parameters.unused, stored)
+    problems += inputs.with_questions(context.problems) if inputs else context.problems
+    if inputs:
+        imported.guessed_shapes, imported.guesses_fit = inputs.guessed, not any(map(inputs.explains, context.problems))
     _name_outputs(context, wiring)
 
-    if phases.is_inferred and (phases.roles.data or prototxt.saved_in == "TRAIN"):
+    if phases.lacks_test or (phases.is_inferred and not phases.is_plain and phases.roles.data):
+        from caffe_parser.frontend.training.statistics import statistics_question
+
         problems += statistics_question(imported.layers, settings)
     if are_known:
         problems += context.missing if stored or given else _no_weights(context.missing, weights, net)
@@ -97,7 +117,8 @@ def import_net(
         help = f"name a blob with --outputs. If the rules remove too much, {phases.advice()}"
         problems.append(Diagnostic("no-outputs", "no layer gives an output in TEST", Place(str(net)), help))
     problems.sort(key=lambda problem: problem.place.line)
-    graph.notes += [*(() if options.outputs else wiring.notes()), *phases.notes, *inputs.notes]
+    graph.notes += [*prototxt.notes, *(() if options.outputs else wiring.notes()), *phases.notes]
+    graph.notes += inputs.notes if inputs else ()
     graph.notes += _summarized(context.notes)
     return imported
 

@@ -1,8 +1,12 @@
 """Which layers a net has in TEST, at a level and with stages."""
 
+from __future__ import annotations
+
 import shlex
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from caffe_parser.diagnostics import Diagnostic, LayerError, quoted
 from caffe_parser.frontend.catalogue import Catalogue
@@ -10,9 +14,10 @@ from caffe_parser.frontend.prototxt import Layer, Message, Prototxt
 from caffe_parser.frontend.prototxt.checks import faults
 from caffe_parser.frontend.prototxt.schema import LAYER, NET
 from caffe_parser.frontend.settings import Settings
-from caffe_parser.frontend.training.regions import bypass_samplers
-from caffe_parser.frontend.training.roles import Roles, learns
 from caffe_parser.options import Options
+
+if TYPE_CHECKING:
+    from caffe_parser.frontend.training.roles import Roles
 
 _KEEP = "keep"
 
@@ -24,6 +29,8 @@ class Phases:
 
     The net for inference `is_inferred` where nobody gives an input's shape, or where the caller says so. Otherwise it
     is the net that Caffe runs in TEST, and notes tell where that may not be what its author deployed.
+
+    A net that `is_plain` has no rules, no unknown layer and no input without a shape, so there is nothing to infer.
     """
 
     def __init__(
@@ -38,26 +45,27 @@ class Phases:
         self._all, self._level, self._stages = prototxt.layers, options.level, set(options.stage)
         self._named: dict[str, None] = {}  # the stages that the rules name
         self._chosen: set[Layer] = set()  # those that the user keeps or drops, whatever their rules
-        self._settings, self._problems = settings, problems
+        self._catalogue, self._settings, self._problems = catalogue, settings, problems
         with suppress(LayerError):  # it is reported with the net's other fields
             self._stages.update(prototxt.head.message(NET).state.stage)
-        self.roles, self.notes = Roles(self._all, catalogue), list[str]()
         self._active = set(filter(self._keeps, self._all))
-        self.notes += [f"no rule of the net names the stage `{x}`" for x in options.stage if x not in self._named]
-
-        sources = [layer for layer in self._all if not layer.bottom]
-        is_shaped = options.input_shape or any(self.roles.has_shape(x, 0) for x in sources if x in self._active)
-        self.is_inferred = infers or not is_shaped
-        self.recalled = [*self._recall(sources, options.input_shape)]
-        self.recalled += self._recall_data()
-        if prototxt.saved_in == "TRAIN" or any(map(self._is_for_training, self.recalled)):
-            self._recall_from_training()
-        if samplers := self.roles.samplers - self._active:
-            missing = self._missing()
-            self._active.update(layer for layer in samplers if layer.top[0] in missing)
+        self.notes = [f"no rule of the net names the stage `{x}`" for x in options.stage if x not in self._named]
+        self.is_plain, self.is_inferred = all(map(self._is_plain, self._all)), infers
+        self.lacks_test = prototxt.saved_in == "TRAIN"  # whether the file describes training alone
+        self.resized: set[Layer] = set()  # the data layers whose own shape is one for training
+        if not self.is_plain:
+            self._complete(options.input_shape)
         self.layers = [layer for layer in self._all if layer in self._active]
         self.removed = {top: layer for layer in self._all if layer not in self._active for top in layer.top}
-        self.notes += bypass_samplers(self.layers, self.roles)
+        if not self.is_plain:
+            self.notes += self.roles.bypass_samplers(self.layers)
+
+    @cached_property
+    def roles(self) -> Roles:
+        """What each layer does in training. A plain net needs none of that code."""
+        from caffe_parser.frontend.training.roles import Roles
+
+        return Roles(self._all, self._catalogue)
 
     def advice(self, layer: Layer | None = None) -> str:
         """How to bring back a layer that the rules removed."""
@@ -65,6 +73,28 @@ class Phases:
         if layer and layer.bottom:
             return f"{stages}--level, or keep it with --set {shlex.quote(f'{layer.name}.{_KEEP}=true')}"
         return f"{stages}--level or, for a data layer, --input-shape"
+
+    def _is_plain(self, layer: Layer) -> bool:
+        if "include" in layer.block or "exclude" in layer.block:
+            return False
+        if not layer.bottom:
+            return layer.type == "Input" and bool(layer.within("input_param", "shape"))
+        return layer.type == "Silence" or self._catalogue.first(layer) is not None
+
+    def _complete(self, shaped: Collection[str]) -> None:
+        """Bring back what the net cannot do without. `shaped` are the inputs whose shapes the user gives."""
+        sources = [layer for layer in self._all if not layer.bottom]
+        self.resized.update(self.roles.data if self.is_inferred else ())
+        self.is_inferred |= not (shaped or any(self.roles.has_shape(x, 0) for x in sources if x in self._active))
+        recalled = [*self._recall(sources, shaped)]
+        recalled += self._recall_data()
+        self.resized.update(recalled)
+        self.lacks_test |= any(map(self._is_for_training, recalled))
+        if self.lacks_test:
+            self._recall_from_training()
+        if samplers := self.roles.samplers - self._active:
+            missing = self._missing()
+            self._active.update(layer for layer in samplers if layer.top[0] in missing)
 
     def _keeps(self, layer: Layer) -> bool:
         if "include" not in layer.block and "exclude" not in layer.block:
@@ -131,7 +161,7 @@ class Phases:
         if any(map(_is_in_place, staged)):
             return []  # then the stage or level changes the result, and the user has to choose it
         data = sorted((layer for layer in removed if layer in self.roles.data), key=self._is_for_training)
-        if recalled := list(self._recall(data, self._missing())):
+        if (recalled := list(self._recall(data, self._missing()))) and not self.lacks_test:
             self.notes.append(f"the rules leave no data in TEST, so it comes from {quoted(x.name for x in recalled)}")
             if unused := [layer.name for layer in staged if layer not in self.roles.losses]:
                 self.notes.append(f"the rules also remove {quoted(unused, 5)}: {self.advice()}")
@@ -148,7 +178,7 @@ class Phases:
             )
             if not is_open or (layer.type, *layer.top) in twins or not self._is_for_training(layer):
                 continue
-            has_weights = learns(layer) or layer.type in ("BatchNorm", "BN", "Scale")
+            has_weights = self.roles.learns(layer) or layer.type in ("BatchNorm", "BN", "Scale")
             if not missing.isdisjoint(layer.top) and (has_weights or layer.type == "Dropout"):
                 self._bring_back(layer)
                 missing.update(layer.bottom)
@@ -157,15 +187,15 @@ class Phases:
                 if has_weights and self.is_inferred:
                     self._bring_back(layer)
                 else:
-                    self._doubt(layer)
+                    self._doubt(layer, must_ask=has_weights or self.is_inferred)
 
     def _bring_back(self, layer: Layer) -> None:
         self._active.add(layer)
         self.notes.append(f"`{layer.name}` is marked for TRAIN, but is kept, since the net has no other in its place")
 
-    def _doubt(self, layer: Layer) -> None:
+    def _doubt(self, layer: Layer, must_ask: bool) -> None:
         keep = shlex.quote(f"{layer.name}.{_KEEP}=true")
-        if not self.is_inferred:
+        if not must_ask:
             self.notes.append(f"`{layer.name}` is marked for TRAIN, and is left out; to keep it, add --set {keep}")
             return
         message = "only TRAIN has this layer, and the file does not show what inference has in its place"

@@ -10,7 +10,6 @@ from caffe_parser.diagnostics import Diagnostic, LayerError, Place, did_you_mean
 from caffe_parser.frontend.catalogue import Catalogue
 from caffe_parser.frontend.phases import Phases
 from caffe_parser.frontend.prototxt import Layer
-from caffe_parser.frontend.training.labels import Labels
 from caffe_parser.graph import Edge
 from caffe_parser.options import Options
 
@@ -59,15 +58,19 @@ class Wiring:
         self._undefined, self._has_lost_tops = 0, False
         for layer in phases.layers:
             self._connect(layer)
-        self._given = options.input_shape
-        self._labels = Labels(self._all, phases.roles, self.has_shape)
+        self._given, self._labels = options.input_shape, None
+        if not phases.is_plain:
+            from caffe_parser.frontend.training.labels import Labels
+
+            self._labels = Labels(self._all, phases.roles, self.has_shape)
+        self._on_labels = self._labels.steps if self._labels else set()
         self.outputs = self._named(options.outputs, problems) if options.outputs else self._caffes_outputs()
         self.steps = self._needed(whole_net=not options.outputs)
 
     def has_shape(self, top: Version) -> bool:
         """Whether the user or the net gives the shape of a top of a layer with no bottoms."""
         layer = top.step.layer
-        is_stated = layer not in self._phases.recalled and self._phases.roles.has_shape(layer, top.step.tops.index(top))
+        is_stated = layer not in self._phases.resized and self._phases.roles.has_shape(layer, top.step.tops.index(top))
         return is_stated or top.name in self._given
 
     def notes(self) -> Iterator[str]:
@@ -75,8 +78,11 @@ class Wiring:
         layers = [step for step in self._all if not step.view]
         if losses := [step.layer.name for step in layers if step.training_only]:
             yield f"left out, since they only score a result: {quoted(losses)}"
+        scored = [x.bottoms[0] for x in layers if x.training_only and x.bottoms and "Softmax" in x.layer.type]
+        if logits := [version.name for version in scored if self.outputs.get(version.name) is version]:
+            yield f"no softmax is applied to {quoted(dict.fromkeys(logits))}, since it was a part of the loss"
         needed = set(self.steps)
-        if others := [x.layer.name for x in layers if x in self._labels.steps and not (x.training_only or x in needed)]:
+        if others := [x.layer.name for x in layers if x in self._on_labels and not (x.training_only or x in needed)]:
             yield f"left out, since they work on labels or compute a loss: {quoted(others)}"
         if missed := [version.name for version in self._judged_too() if not version.needed]:
             outputs = shlex.quote(",".join(dict.fromkeys([*self.outputs, *missed])))
@@ -162,7 +168,8 @@ class Wiring:
         silenced = [bottom for step in layers if not step.tops for bottom in step.bottoms]
         others = self._judged_too()
         for candidates in (unread + judged + others * self._phases.is_inferred, silenced, others):
-            computed = self._labels.predictions(version for version in candidates if not version.step.training_only)
+            kept = (version for version in candidates if not version.step.training_only)
+            computed = self._labels.predictions(kept) if self._labels else kept
             if found := {version.name: version for version in computed if not self._is_data(version)}:
                 return {name: self._as_read(found[name]) for name in sorted(found, key=str.encode)}
         return {}
@@ -170,16 +177,17 @@ class Wiring:
     def _judged_too(self) -> list[Version]:
         """The predictions that a loss reads after its first bottom, such as SSD's confidences and priors."""
         read = (bottom for step in self._all if step.training_only and not step.view for bottom in step.bottoms[1:])
-        return [version for version in read if not version.step.training_only and self._labels.is_prediction(version)]
+        return [x for x in read if not x.step.training_only and self._labels and self._labels.is_prediction(x)]
 
     def _is_data(self, version: Version) -> bool:
         layer = version.step.layer
-        return self._catalogue.is_data(layer) or (layer in self._phases.roles.data and version.name not in self._given)
+        is_own = not self._phases.is_plain and layer in self._phases.roles.data and version.name not in self._given
+        return is_own or self._catalogue.is_data(layer)
 
     def _as_read(self, version: Version) -> Version:
         """The blob at the net's end, but for what labels have done to it in place."""
         write = version.memory.last_write
-        return version if write and write.step in self._labels.steps else self._fresh(version)
+        return version if write and write.step in self._on_labels else self._fresh(version)
 
     def _needed(self, whole_net: bool) -> list[Step]:
         for version in self.outputs.values():

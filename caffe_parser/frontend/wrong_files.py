@@ -23,6 +23,7 @@ _KINDS = [
 ]
 
 HEAD_BYTES = 1024
+HDF5 = b"\x89HDF"  # how such a file begins
 
 
 def wrong_kind(head: bytes) -> tuple[str, str] | None:

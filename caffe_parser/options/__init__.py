@@ -10,10 +10,13 @@ from caffe_parser.diagnostics import ConversionError, Diagnostic, did_you_mean
 from caffe_parser.options import readers
 from caffe_parser.options.readers import OPSETS
 
-__all__ = ["OPSETS", "Options", "Stage", "option"]
+__all__ = ["EXTRACT_OPTIONS", "OPSETS", "Options", "Stage", "option"]
 
 Stage = Literal["load", "save", "compile", "job"]
 Kind = TypeVar("Kind", bound="Options")
+
+# Those that choose the layers, or help to read them. The others change what a prototxt cannot say.
+EXTRACT_OPTIONS = ("input_shape", "outputs", "level", "stage", "fork", "set", "plugin", "proto")
 
 
 def option(
@@ -66,7 +69,11 @@ class Options:
         (), "load", readers.read_plugins, "Python code that registers your own layers.", "FILE_OR_MODULE", True
     )
     proto: Path | None = option(
-        None, "load", readers.read_path, "The fork's caffe.proto, for plugins and custom ops.", "FILE"
+        None,
+        "load",
+        readers.read_path,
+        "The fork's caffe.proto, for plugins, custom ops and a caffemodel alone.",
+        "FILE",
     )
     custom_op: tuple[str, ...] = option(
         (), "load", readers.read_names, "Emit layers of this type as nodes of a custom domain.", "TYPE", True

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from caffe_parser.forks import BUILT_IN
 from caffe_parser.frontend import Imported, Parser, import_net
+from caffe_parser.frontend.prototxt import Prototxt
 from caffe_parser.frontend.prototxt.schema import Schema
 from caffe_parser.graph import Registry
 from caffe_parser.ops import OPS
@@ -20,37 +21,38 @@ class Extension:
     def __init__(self, options: Options) -> None:
         self._options, self.ops, self.files = options, Registry(OPS), list[Path]()
         own: dict[str, Parser] = {}
-        schema: Schema | None = None
+        self.schema: Schema | None = None  # that of --proto
         if options.proto:
             from caffe_parser.plugins.proto_file import layer_schema
 
-            schema = layer_schema(options.proto)
+            self.schema = layer_schema(options.proto)
         if (installed := installed_plugins()) or options.plugin or REGISTERED:
             from caffe_parser.plugins.assembly import assembled
             from caffe_parser.plugins.loading import run_plugins
 
             plugins = run_plugins(installed, options.plugin)
-            own, ops = assembled(plugins, schema)
+            own, ops = assembled(plugins, self.schema)
             self.ops.update(ops)
             self.files = [file for plugin in plugins for file in plugin.files]
         if options.custom_op:
             from caffe_parser.plugins.custom_op import custom_parser
 
-            own |= {name: custom_parser(name, schema) for name in options.custom_op}
+            own |= {name: custom_parser(name, self.schema) for name in options.custom_op}
         self.catalogue = replace(BUILT_IN, own=own)
 
-    def import_net(self, net: Path, weights: Path | None, *, need_weights: bool = True) -> Imported:
-        imported = import_net(net, weights, self._options, self.catalogue, self.ops, need_weights=need_weights)
+    def import_net(self, net: Path, weights: Path | None, **how: bool) -> Imported:
+        """`how` has the switches of the frontend's `import_net`."""
+        imported = import_net(net, weights, self._options, self.catalogue, self.ops, schema=self.schema, **how)
         imported.graph.sources += self.files
         imported.graph.plugin_files = self.files
-        imported.graph.notes += self._idle_options({layer.layer.kind for layer in imported.layers})
+        imported.graph.notes += self._idle_options({layer.layer.kind for layer in imported.layers}, imported.prototxt)
         if self._options.custom_op:
             from caffe_parser.plugins.custom_op import check_assumed_shapes
 
             check_assumed_shapes(imported)
         return imported
 
-    def _idle_options(self, kinds: set[str]) -> Iterator[str]:
+    def _idle_options(self, kinds: set[str], prototxt: Prototxt) -> Iterator[str]:
         yield from (f"--custom-op {name} matches no layer" for name in self._options.custom_op if name not in kinds)
-        if self._options.proto and kinds.isdisjoint(self.catalogue.own):
+        if self._options.proto and kinds.isdisjoint(self.catalogue.own) and not prototxt.saved_in:
             yield "--proto was not needed: only plugins and custom ops read it"

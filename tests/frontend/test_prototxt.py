@@ -73,6 +73,12 @@ def test_input_shape_stands_in_for_an_unknown_data_layer(tmp_path):
     assert_is_tiny(tmp_path, edited(INPUT_LAYER, data) + LOSSES, input_shape="data:1,3,8,8")
 
 
+@pytest.mark.parametrize("rule", ["phase: TRAIN", 'stage: "val"'])
+def test_input_shape_brings_back_a_data_layer_that_rules_remove(tmp_path, rule):
+    net = edited(INPUT_LAYER, TRAINING_DATA.replace("phase: TEST", rule)) + LOSSES
+    assert_is_tiny(tmp_path, net, input_shape="data:1,3,8,8")
+
+
 def test_an_input_may_have_the_name_of_a_layer_in_the_weights(tmp_path):
     """As in the second half of a net that was cut in two, and keeps the whole net's caffemodel."""
     assert_is_tiny(tmp_path, SAME_NET["input_dim"], {"data": [[1.0, 2.0]], **TINY.weights()})

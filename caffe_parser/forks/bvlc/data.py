@@ -10,7 +10,6 @@ from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import MANY, Blob, LayerError, Message, OpBuilder, Tops
 from caffe_parser.frontend.fillers import filled, stock_filler
 from caffe_parser.frontend.prototxt.schema import LAYER
-from caffe_parser.frontend.training.stated import source_of, stock_shape
 from caffe_parser.graph import Value
 from caffe_parser.graph.shape import checked
 
@@ -33,6 +32,8 @@ def input(layer: Message, op: OpBuilder) -> Tops:
 @fork.parses("Data", "HDF5Data", "ImageData", "MemoryData", "WindowData", bottoms=0, tops=(1, MANY), ignores_rest=True)
 def data(layer: Message, op: OpBuilder) -> Tops:
     """The tops become inputs. Only some data layers say their shape; for the others, the importer looks for one."""
+    from caffe_parser.frontend.training.stated import source_of, stock_shape
+
     shape = stock_shape(layer)
     label = (shape[0], 1, 1, 1) if layer.type == "MemoryData" else None
     if op.is_needed(0):

@@ -58,7 +58,11 @@ class InputShapes:
                 f"`{layer.name}` is taken for a data layer; what its code does to the data is not applied"
             )
 
-    def is_guessed_fault(self, problem: Diagnostic) -> bool:
+    def with_questions(self, problems: list[Diagnostic]) -> list[Diagnostic]:
+        """The questions, and those of an import's problems that their answers could not cure."""
+        return [*self.questions, *(problem for problem in problems if not self.explains(problem))]
+
+    def explains(self, problem: Diagnostic) -> bool:
         """Whether the problem may only come from a shape that is an example."""
         return bool(self.guessed) and problem.code in MISFITS and not self._search.is_no_shapes_fault(problem)
 

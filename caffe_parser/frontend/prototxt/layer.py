@@ -30,6 +30,7 @@ class Layer:
     top: list[str] = field(default_factory=list)
     specs: list[BlobSpec] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)  # those that no schema can mend
+    unplaced: list[Fault] = field(default_factory=list)  # a caffemodel's fields that have only a number
     notes: list[str] = field(default_factory=list)  # shown with its errors
     _misfits: dict[int, list[Fault]] = field(default_factory=dict)
 
@@ -61,6 +62,11 @@ class Layer:
         if id(schema) not in self._misfits:
             self._misfits[id(schema)] = list(faults(self.block, schema))
         return self._misfits[id(schema)]
+
+    def within(self, message: str, name: str) -> list[Item]:
+        """What is written for a field of one of its messages, unchecked."""
+        blocks = (item.value for item in self.block.get(message, ()) if isinstance(item.value, dict))
+        return [item for block in blocks for item in block.get(name, ())]
 
     def write(self, message: str, name: str, text: str) -> None:
         """Give a field of one of its messages another value."""

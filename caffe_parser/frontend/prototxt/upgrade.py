@@ -116,7 +116,7 @@ def _blob_name(name: str) -> str:
 def _type(layer: Layer, item: Item) -> str:
     if not (isinstance(item.value, str) and item.value.isidentifier()):
         return text_or_token(layer, item, "type")
-    meant = _camel_case(item.value) if item.value.isupper() else item.value
+    meant = camel_case(item.value) if item.value.isupper() else item.value
     help = f'write type: "{meant}", in quotes; a bare word belongs to the older form, `layers`'
     layer.faults.append(Fault("invalid-value", f"the type `{item.value}` has no quotes", "type", item[1:], help))
     return meant
@@ -125,16 +125,17 @@ def _type(layer: Layer, item: Item) -> str:
 def _v1_type(layer: Layer, item: Item) -> str:
     """A fork's own type is a word that the schema lacks. It is reported as a layer, and not as a value."""
     if isinstance(item.value, str) and item.value.isidentifier():
-        return _camel_case(item.value)
+        return camel_case(item.value)
     try:
-        return _camel_case(scalar(V1_LAYER["type"], item, "type").name)
+        return camel_case(scalar(V1_LAYER["type"], item, "type").name)
     except Fault as fault:
         fault.help = "in `layers` the type is a bare word, such as CONVOLUTION; for a type in quotes, write `layer`"
         layer.faults.append(fault)
         return ""
 
 
-def _camel_case(v1_name: str) -> str:
+def camel_case(v1_name: str) -> str:
+    """Today's name for a V1 type."""
     return _V1_TYPES.get(v1_name, v1_name.title().replace("_", ""))
 
 
@@ -142,7 +143,7 @@ def _from_v0(layer: Layer, item: Item, v0: Block) -> None:
     """V0 has all fields side by side. Those that the type reads move into its message, and the rest mean nothing."""
     written = "".join(text_or_token(layer, each, "type") for each in v0.get("type", [])[:1])
     v1_name = _V0_TYPES.get(written, written.upper())
-    layer.type, message = written if written == _V0_PADDING else _camel_case(v1_name), f"{v1_name.lower()}_param"
+    layer.type, message = written if written == _V0_PADDING else camel_case(v1_name), f"{v1_name.lower()}_param"
     known, wanted = V1_LAYER["layer"].schema or (), (message in LAYER and LAYER[message].schema) or ()
     layer.block = {name: items for name, items in layer.block.items() if name != "layer"}
     moved: Block = {}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from caffe_parser.frontend.training.roles import Roles, learns
+from caffe_parser.frontend.training.roles import Roles
 
 if TYPE_CHECKING:
     from caffe_parser.frontend.wiring import Step, Version
@@ -42,7 +42,7 @@ class Labels:
             needs_labels = not all(fed) or (fed and step.layer in roles.unknown) or step.layer in roles.losses
             if step not in self._before_learning and (needs_labels or any(b.step in self.steps for b in step.bottoms)):
                 self.steps.add(step)
-            if learns(step.layer) or any(bottom.step in self._after_learning for bottom in step.bottoms):
+            if roles.learns(step.layer) or any(bottom.step in self._after_learning for bottom in step.bottoms):
                 self._after_learning.add(step)
         self._labels = labels
 
@@ -66,13 +66,13 @@ class Labels:
         layer = step.layer
         if layer in self._roles.losses and not step.view:
             self._targets.update(bottom for bottom in step.bottoms if bottom.name in layer.bottom[1:])
-        elif not learns(layer) and not self._targets.isdisjoint(step.tops):
+        elif not self._roles.learns(layer) and not self._targets.isdisjoint(step.tops):
             self._targets.update(step.bottoms)
         if step.training_only:
             return
-        if learns(layer) or step in self._before_learning:
+        if self._roles.learns(layer) or step in self._before_learning:
             self._before_learning.update(bottom.step for bottom in step.bottoms)
-        if learns(layer) or not self._learned_from.isdisjoint(step.tops):
+        if self._roles.learns(layer) or not self._learned_from.isdisjoint(step.tops):
             # By custom an unknown layer works on its first bottom, and takes labels after it.
             self._learned_from.update(step.bottoms[:1] if layer in self._roles.unknown else step.bottoms)
 

@@ -1,7 +1,7 @@
 """What a layer does in training, as far as its text shows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from caffe_parser.diagnostics import LayerError
@@ -35,11 +35,29 @@ class Roles:
             return layer.type == "MemoryData" if top else all(stock_shape(layer.message()))
         return True
 
+    @staticmethod
+    def learns(layer: Layer) -> bool:
+        """Whether it is a convolution, a product or their like. In every fork those have a `num_output`."""
+        return any(layer.within(message, "num_output") for message in layer.block)
 
-def learns(layer: Layer) -> bool:
-    """Whether it is a convolution, a product or their like. In every fork those have a `num_output`."""
-    messages = (item.value for items in layer.block.values() for item in items if isinstance(item.value, dict))
-    return any("num_output" in block for block in messages)
+    def bypass_samplers(self, layers: Sequence[Layer]) -> Iterator[str]:
+        """A two-stage detector trains its second stage on a sample of the proposed regions. Inference takes them all.
+
+        So the layers that read the sample are made to read the proposals. Yields a note for each sample.
+        """
+        samplers: dict[str, Layer] = {}
+        bypassed: dict[Layer, None] = {}
+        for layer in layers:
+            for index, name in enumerate(layer.bottom):
+                if name in samplers and name not in layer.top:
+                    layer.bottom[index] = samplers[name].bottom[0]
+                    bypassed[samplers[name]] = None
+            for name in layer.top:
+                samplers.pop(name, None)
+            if layer in self.samplers:
+                samplers[layer.top[0]] = layer
+        for layer in bypassed:
+            yield f"`{layer.name}` samples regions for training, so `{layer.bottom[0]}` replaces `{layer.top[0]}`"
 
 
 def _is_named_data(layer: Layer) -> bool:

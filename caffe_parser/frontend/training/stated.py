@@ -1,5 +1,6 @@
 """What a data layer says of the shape of its first top."""
 
+import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ _SOURCES = ("data_param", "hdf5_data_param", "image_data_param", "memory_data_pa
 # A crop comes after a resize. All but `crop_size` and `new_height` are forks' fields.
 _CROPS = (("crop_size", "crop_size"), ("crop_h", "crop_w"), ("crop_height", "crop_width"))
 _RESIZES = (("new_height", "new_width"), ("height", "width"))
+_PYTHON_SIZE = re.compile(r"(?:crop|im|img|image|input)_?(?:size|shape)\W{1,8}([1-9]\d{1,3})\b(?:, ?([1-9]\d{1,3})\b)?")
 
 
 class Stated(NamedTuple):
@@ -63,7 +65,12 @@ def stated(layer: Layer) -> Stated:
         if found:
             field, block = next(iter(found.values()))
             keeps_ratio = any(item.value in ("FIT_SMALL_SIZE", "2") for item in block.get("resize_mode", ()))
-            return Stated(batch, channels, tuple(found), field, len(found) == 1 and not keeps_ratio)
+            may_crop = pairs is _RESIZES and layer.unplaced  # a caffemodel's field with no name could be a crop
+            return Stated(batch, channels, tuple(found), field, len(found) == 1 and not (keeps_ratio or may_crop))
+    # What a Python layer's code makes of its settings is not known, so they only give an example.
+    for item in layer.within("python_param", "param_str"):
+        if size := _PYTHON_SIZE.search(str(item.value)):
+            return Stated(batch, channels, ((int(size[1]), int(size[2] or size[1])),), "python_param.param_str")
     return Stated(batch, channels)
 
 

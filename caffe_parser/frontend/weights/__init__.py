@@ -6,7 +6,7 @@ from pathlib import Path
 from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.frontend.weights.caffemodel import read_caffemodel
 from caffe_parser.frontend.weights.stored import StoredBlob, StoredLayers, WeightsFile
-from caffe_parser.frontend.wrong_files import HEAD_BYTES, wrong_kind
+from caffe_parser.frontend.wrong_files import HDF5, HEAD_BYTES, wrong_kind
 
 __all__ = ["StoredBlob", "StoredLayers", "read_weights"]
 
@@ -17,7 +17,7 @@ def read_weights(path: Path) -> StoredLayers:
     weights = WeightsFile(path)
     with weights.opened() as file:
         head = file.read(HEAD_BYTES)
-    if head.startswith(b"\x89HDF"):
+    if head.startswith(HDF5):
         from caffe_parser.frontend.weights.hdf5 import read_hdf5
 
         return read_hdf5(weights)

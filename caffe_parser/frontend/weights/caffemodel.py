@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from google.protobuf.message import DecodeError
@@ -14,7 +14,7 @@ from caffe_parser._generated.caffe_weights_pb2 import Blob, Layer, Net, V0Layer,
 from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.frontend.weights.stored import LEGACY_DIMS, StoredBlob, StoredLayers, WeightsFile, claimed_dims
 from caffe_parser.graph import Tensor
-from caffe_parser.wire import Field
+from caffe_parser.wire import Field, Raw
 
 _NUMBERS = {
     Blob.DOUBLE_DATA_FIELD_NUMBER: "<f8",
@@ -25,18 +25,45 @@ _NUMBERS = {
 _RAW_TYPES = {0: "<f8", 1: "<f4", 2: "<f2"}
 _HEADER = {Blob.DESCRIPTOR.fields_by_name[name].number for name in (*LEGACY_DIMS, "shape")}
 _REDOWNLOAD = "download the file again, and compare its size or checksum with the publisher's"
+_FORMS: dict[int, tuple[str, type[Layer | V1Layer]]] = {
+    Net.LAYER_FIELD_NUMBER: ("layer", Layer),
+    Net.LAYERS_FIELD_NUMBER: ("layers", V1Layer),
+}
+_LARGEST_FIELD = 1 << 20  # a larger one is no setting, but a fork's own way to store values
+
+
+class SavedLayer(NamedTuple):
+    """A layer's fields other than its blobs. `form` is `layer`, or the older `layers`."""
+
+    form: str
+    fields: list[Raw]
 
 
 def read_caffemodel(weights: WeightsFile) -> StoredLayers:
     layers: StoredLayers = {}
     with _walking(weights) as walk:
         for field in walk.fields(0, weights.size):
-            if field.kind == wire.BYTES and field.number in (Net.LAYER_FIELD_NUMBER, Net.LAYERS_FIELD_NUMBER):
-                name, blobs = walk.layer(field, Layer if field.number == Net.LAYER_FIELD_NUMBER else V1Layer)
+            if field.kind == wire.BYTES and field.number in _FORMS:
+                name, blobs = walk.layer(field, _FORMS[field.number][1])
                 if blobs:
                     layers.pop(name, None)
                     layers[name] = list(blobs)
     return layers
+
+
+def read_saved_fields(weights: WeightsFile) -> tuple[list[Raw], list[SavedLayer]]:
+    """All but the blobs: the net's own fields, and its layers'."""
+    head, layers = [], []
+    with _walking(weights) as walk:
+        for field in walk.fields(0, weights.size):
+            if field.kind == wire.BYTES and field.number in _FORMS:
+                form, schema = _FORMS[field.number]
+                layers.append(SavedLayer(form, walk.without_blobs(field, schema)))
+            else:
+                head.append(walk.raw(field))
+            if len(layers) > limits.LAYERS:
+                raise walk.too_large(f"more than {limits.LAYERS:,} layers")
+    return head, layers
 
 
 def read_binaryproto(weights: WeightsFile) -> StoredBlob:
@@ -60,7 +87,7 @@ def _walking(weights: WeightsFile) -> Iterator[_Walk]:
 class _Walk:
     def __init__(self, weights: WeightsFile, file: BinaryIO) -> None:
         self.weights, self.file = weights, file
-        self._budget = limits.CAFFEMODEL_FIELDS
+        self._budget, self._net_bytes = limits.CAFFEMODEL_FIELDS, 0
 
     def damaged(self, fault: str) -> ConversionError:
         return file_error("damaged-weights", f"the file {fault}", self.weights.name, _REDOWNLOAD)
@@ -81,10 +108,24 @@ class _Walk:
             elif field.number == schema.BLOBS_FIELD_NUMBER:
                 blobs.append(self.blob(field.start, field.end))
                 if len(blobs) > limits.LAYER_BLOBS:
-                    raise self._too_large(f"a layer with more than {limits.LAYER_BLOBS} blobs")
+                    raise self.too_large(f"a layer with more than {limits.LAYER_BLOBS} blobs")
             elif schema is V1Layer and field.number == V1Layer.LAYER_FIELD_NUMBER:
                 inner = self.layer(field, V0Layer)
         return inner or (name, blobs)
+
+    def without_blobs(self, whole: Field, schema: type[Layer | V1Layer]) -> list[Raw]:
+        fields = []
+        for field in self.fields(whole.start, whole.end):
+            if schema is V1Layer and (field.number, field.kind) == (V1Layer.LAYER_FIELD_NUMBER, wire.BYTES):
+                parts = (x for x in self.fields(field.start, field.end) if x.number != V0Layer.BLOBS_FIELD_NUMBER)
+                fields.append(Raw(field.number, field.kind, b"".join(self._read(x.offset, x.end) for x in parts)))
+            elif field.number != schema.BLOBS_FIELD_NUMBER:
+                fields.append(self.raw(field))
+        return fields
+
+    def raw(self, field: Field) -> Raw:
+        is_small = field.end - field.start <= _LARGEST_FIELD
+        return Raw(field.number, field.kind, self._read(field.start, field.end) if is_small else None)
 
     def blob(self, start: int, end: int) -> StoredBlob:
         self._budget -= 4  # a blob costs more than its fields, even with none
@@ -104,7 +145,7 @@ class _Walk:
             ):
                 header.MergeFromString(self._small(field.offset, field.end))
                 if len(header.shape.dim) > limits.RANK:
-                    raise self._too_large(f"a blob of more than {limits.RANK} axes")
+                    raise self.too_large(f"a blob of more than {limits.RANK} axes")
         dims = claimed_dims(header)
         parts = runs[Blob.DOUBLE_DATA_FIELD_NUMBER] or runs[Blob.DATA_FIELD_NUMBER]
         # Ascend's schema has integers at NVCaffe's number for raw data, but gives no type with them.
@@ -141,13 +182,19 @@ class _Walk:
     def _field_at(self, start: int, end: int) -> Field:
         self._budget -= 1
         if self._budget < 0:
-            raise self._too_large(f"more than {limits.CAFFEMODEL_FIELDS:,} fields")
+            raise self.too_large(f"more than {limits.CAFFEMODEL_FIELDS:,} fields")
         return wire.field_at(self.file, start, end)
+
+    def _read(self, start: int, end: int) -> bytes:
+        self._net_bytes += end - start
+        if self._net_bytes > limits.PROTOTXT_BYTES:
+            raise self.too_large(f"more than {limits.PROTOTXT_BYTES >> 20} MB beside its blobs")
+        return wire.bytes_between(self.file, start, end)
 
     def _small(self, start: int, end: int) -> bytes:
         if end - start > 4 * limits.NAME_BYTES:
             raise self.damaged(f"is damaged, or is not Caffe's: a name or shape at byte {start} is too long")
         return wire.bytes_between(self.file, start, end)
 
-    def _too_large(self, what: str) -> ConversionError:
+    def too_large(self, what: str) -> ConversionError:
         return file_error("too-large", f"the file has {what}, which is past the limit", self.weights.name, _REDOWNLOAD)
