@@ -2,35 +2,45 @@
 
 import os
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from functools import partial
 from pathlib import Path
 
-from caffe_parser.diagnostics import ConversionError
-from caffe_parser.forks import BUILT_IN
-from caffe_parser.frontend import import_net
+from caffe_parser.diagnostics import ConversionError, Diagnostic
 from caffe_parser.frontend.prototxt import read_prototxt
 from caffe_parser.frontend.weights import read_weights
-from caffe_parser.ops import OPS
+from caffe_parser.graph import Ints
 from caffe_parser.options import Options
+from caffe_parser.plugins.extension import Extension
 
 _WEIGHTS_SUFFIXES = (".caffemodel", ".caffemodel.h5")
-_MISFITS = ("missing-weights", "weights-mismatch")
+MISFITS = ("missing-weights", "weights-mismatch")
 _TRIALS = 16  # imports in one folder for one caffemodel, the likeliest first
 
 
 @dataclass(frozen=True)
 class Pair:
+    """The files of a job, and what a trial of them showed. With no `weights`, `net` may be a caffemodel."""
+
     net: Path
     weights: Path | None
+    fits: bool  # other faults, such as an unknown layer, do not count
+    problems: Sequence[Diagnostic] = ()
+    example_shapes: Mapping[str, Ints] = field(default_factory=dict)  # for the inputs that the job will ask about
     rivals: tuple[Path, ...] = ()  # other nets that fit as well
-    fits: bool = True
+
+
+_Trial = Callable[[Path, Path | None], Pair]
 
 
 @dataclass
 class Pairing:
+    """Every caffemodel is in `pairs`, even one that will fail, so that no report leaves it out."""
+
     pairs: list[Pair] = field(default_factory=list)
-    left_out: dict[Path, str] = field(default_factory=dict)  # with the reason
+    left_out: dict[Path, str] = field(default_factory=dict)  # prototxts, with the reason
 
 
 @dataclass(frozen=True)
@@ -41,7 +51,9 @@ class _Net:
 
 
 def pair_models(folder: Path) -> Pairing:
+    """The jobs for the files under a folder."""
     found, pairing = sorted(_files(folder)), Pairing()
+    trial = partial(_trial, Extension(Options()))
     nets = [net for path in found if path.name.lower().endswith(".prototxt") and (net := _net(path, pairing))]
     by_stem = {(net.path.parent, stem(net.path).casefold()): net for net in nets}
     under: dict[Path, list[_Net]] = defaultdict(list)
@@ -50,35 +62,43 @@ def pair_models(folder: Path) -> Pairing:
             under[parent].append(net)
 
     beside: dict[Path, dict[Path, frozenset[str]]] = defaultdict(dict)
+    unpaired: dict[Path, Pair] = {}
     for weights in (path for path in found if path.name.lower().endswith(_WEIGHTS_SUFFIXES)):
+        namesake = by_stem.get((weights.parent, stem(weights).casefold()))
         try:
             stored = beside[weights.parent][weights] = frozenset(read_weights(weights))
         except ConversionError as error:
-            pairing.left_out[weights] = error.diagnostics[0].message
+            net_file, weights_file = (namesake.path, weights) if namesake else (weights, None)
+            pairing.pairs.append(Pair(net_file, weights_file, False, error.diagnostics))
             continue
-        namesake = by_stem.get((weights.parent, stem(weights).casefold()))
-        if namesake and not namesake.is_for_training and _fits(namesake.path, weights):
-            pairing.pairs.append(Pair(namesake.path, weights))
-        elif pair := _by_layers(weights, stored, under):
+        if namesake and not namesake.is_for_training and (named := trial(namesake.path, weights)).fits:
+            pairing.pairs.append(named)
+        elif pair := _by_layers(weights, stored, under, trial):
             pairing.pairs.append(pair)
+        elif (alone := trial(weights, None)).fits and not (namesake and alone.problems):
+            unpaired[weights] = alone
         elif guess := namesake or next((net for net in under[weights.parent] if _takes_most(net, stored)), None):
-            pairing.pairs.append(Pair(guess.path, weights, fits=False))  # an option, such as the input's shape, may do
+            pairing.pairs.append(trial(guess.path, weights))  # an option, such as the input's shape, may do
         else:
-            pairing.left_out[weights] = "no prototxt fits it"
+            unpaired[weights] = alone
 
     paired = {pair.net for pair in pairing.pairs}
     for net in (net for net in nets if net.path not in paired):
-        if _fits(net.path, None):
-            pairing.pairs.append(Pair(net.path, None))
-        elif shared := _shared_weights(net, beside[net.path.parent]):
-            pairing.pairs.append(Pair(net.path, shared))
-            pairing.left_out.pop(shared, None)
+        if not (bare := trial(net.path, None)).problems:  # it learns nothing
+            pairing.pairs.append(bare)
+        elif shared := _shared_weights(net, beside[net.path.parent], trial):
+            pairing.pairs.append(shared)
         else:
-            pairing.left_out[net.path] = "it is the best fit for no caffemodel"
+            pairing.left_out[net.path] = (
+                bare.problems[0].message if bare.fits else "it is the best fit for no caffemodel"
+            )
+    used = {pair.weights for pair in pairing.pairs}
+    pairing.pairs += [alone for weights, alone in unpaired.items() if weights not in used]
     return pairing
 
 
 def stem(path: Path) -> str:
+    """A file's name without its suffixes."""
     return Path(path.stem).stem if path.suffix.lower() == ".h5" else path.stem
 
 
@@ -100,7 +120,7 @@ def _net(path: Path, pairing: Pairing) -> _Net | None:
     return _Net(path, frozenset(layer.written_name for layer in layers), is_for_training)
 
 
-def _by_layers(weights: Path, stored: frozenset[str], under: dict[Path, list[_Net]]) -> Pair | None:
+def _by_layers(weights: Path, stored: frozenset[str], under: dict[Path, list[_Net]], trial: _Trial) -> Pair | None:
     """From the nearest folder that has one, a net that takes most of the stored layers, in their shapes."""
 
     def rank(net: _Net) -> tuple[bool, int, float]:
@@ -113,27 +133,27 @@ def _by_layers(weights: Path, stored: frozenset[str], under: dict[Path, list[_Ne
         likely = sorted(likely, key=rank)[:_TRIALS]
         for index, net in enumerate(likely):
             tried.add(net.path)
-            if _fits(net.path, weights):
+            if (pair := trial(net.path, weights)).fits:
                 equals = [other.path for other in likely[index + 1 :] if rank(other)[:2] == rank(net)[:2]]
-                return Pair(net.path, weights, tuple(path for path in equals if _fits(path, weights)))
+                return replace(pair, rivals=tuple(path for path in equals if trial(path, weights).fits))
     return None
 
 
-def _shared_weights(net: _Net, beside: dict[Path, frozenset[str]]) -> Path | None:
+def _shared_weights(net: _Net, beside: dict[Path, frozenset[str]], trial: _Trial) -> Pair | None:
     """One caffemodel may hold several nets, such as the stages of a cascade."""
     likely = [path for path, stored in beside.items() if stored & net.layers and not _takes_most(net, stored)]
-    return next((path for path in likely[:_TRIALS] if not net.is_for_training and _fits(net.path, path)), None)
+    trials = (trial(net.path, path) for path in likely[:_TRIALS] if not net.is_for_training)
+    return next((pair for pair in trials if pair.fits), None)
 
 
 def _takes_most(net: _Net, stored: frozenset[str]) -> bool:
     return 2 * len(stored & net.layers) > len(stored)
 
 
-def _fits(net: Path, weights: Path | None) -> bool:
-    """Other faults, such as an unknown layer, are for the job to report."""
+def _trial(extension: Extension, net: Path, weights: Path | None) -> Pair:
     try:
-        return not any(
-            problem.code in _MISFITS for problem in import_net(net, weights, Options(), BUILT_IN, OPS).problems
-        )
-    except ConversionError:
-        return False
+        imported = extension.import_net(net, weights)
+    except ConversionError as error:
+        return Pair(net, weights, False, error.diagnostics)
+    fits = imported.guesses_fit and not any(problem.code in MISFITS for problem in imported.problems)
+    return Pair(net, weights, fits, imported.problems, imported.guessed_shapes if fits else {})

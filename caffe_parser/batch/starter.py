@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from caffe_parser.batch.pairing import Pair, pair_models, stem
+from caffe_parser.batch.pairing import MISFITS, Pair, pair_models, stem
 from caffe_parser.diagnostics import file_error, printable, quoted
 from caffe_parser.output import writing
 
@@ -46,12 +46,13 @@ def init_batch(folder: str | os.PathLike[str], jobs: str | os.PathLike[str] | No
     text, doubts = _HEAD, []
     for pair, name in zip(pairing.pairs, _names(pairing.pairs, root), strict=True):
         files = {key: _relative(file, base) for key, file in (("net", pair.net), ("weights", pair.weights)) if file}
-        if pair.rivals or not pair.fits:
-            rivals = quoted((_relative(rival, base) for rival in pair.rivals), 3)
-            doubt = f"also fit {rivals}" if pair.fits else "do not fit it as it stands; it may need `input_shape`"
-            doubts.append(f"check the net of `{name}`: its weights {doubt}")
-            text += f"# {printable(doubts[-1])}\n"
-        text += yaml.safe_dump([{"name": name, **files}], sort_keys=False, allow_unicode=True, width=1 << 20)
+        found = list(_doubts(pair, name, base))
+        doubts += found
+        text += "".join(f"# {printable(doubt)}\n" for doubt in found)
+        text += _yaml([{"name": name, **files}])
+        if pair.example_shapes:  # a guess, so it is the user who puts it into effect
+            shapes = ";".join(f"{blob}:{','.join(map(str, shape))}" for blob, shape in pair.example_shapes.items())
+            text += f"  # {printable(_yaml({'input_shape': shapes}).strip())}\n"
     left_out = [f"left out `{_relative(file, base)}`: {reason}" for file, reason in sorted(pairing.left_out.items())]
     if not pairing.pairs:
         help = "; ".join(left_out[:3]) or "give a folder with .prototxt and .caffemodel files, at any depth"
@@ -61,6 +62,22 @@ def init_batch(folder: str | os.PathLike[str], jobs: str | os.PathLike[str] | No
         output.file.write(text.encode())
         _check_absent(path)  # the search may have taken a while
     return Starter(path, len(pairing.pairs), doubts + left_out)
+
+
+def _doubts(pair: Pair, name: str, base: Path) -> Iterator[str]:
+    if pair.rivals:
+        rivals = quoted((_relative(rival, base) for rival in pair.rivals), 3)
+        yield f"check the net of `{name}`: its weights also fit {rivals}"
+    if pair.weights and any(problem.code in MISFITS for problem in pair.problems):
+        yield f"check the net of `{name}`: its weights do not fit it as it stands; it may need `input_shape`"
+    elif pair.example_shapes:
+        yield f"`{name}` needs `input_shape`: its job has one that fits, as a comment; check it, and remove the `#`"
+    elif pair.problems:
+        yield f"`{name}` will fail as it stands: {pair.problems[0].message}"
+
+
+def _yaml(data: object) -> str:
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=1 << 20)
 
 
 def _check_absent(path: Path) -> None:

@@ -2,6 +2,9 @@ import pytest
 
 from caffe_parser import ConversionError, init_batch
 from caffe_parser.batch.job_file import read_job_file
+from tests.frontend.test_training_nets import BODY, LOSS, data
+from tests.nets import TINY, TINY_NET, layer
+from tests.saved import STRIPES, saved
 
 
 def pairs_in(path):
@@ -16,7 +19,6 @@ def test_models_are_paired_by_name_and_else_by_layers_and_shapes(zoo):
     loss = 'layer { name: "loss" type: "EuclideanLoss" bottom: "y" bottom: "y" top: "loss" }'
     zoo.write("x/net.prototxt", (zoo.folder / "x/deploy.prototxt").read_text() + loss)
     zoo.write("x/solver.prototxt", 'net: "net.prototxt"\nbase_lr: 0.1\n')
-    zoo.write("broken.caffemodel", b"\x0a\xff")
     zoo.net_of("plain", "TanH")
     done = zoo.command("--init", ".")
     assert pairs_in(zoo.file) == {
@@ -28,10 +30,52 @@ def test_models_are_paired_by_name_and_else_by_layers_and_shapes(zoo):
         "y/net.caffemodel": "y/deploy.prototxt",
         None: "plain.prototxt",
     }
-    for name in ("broken.caffemodel", "x/net.prototxt", "x/solver.prototxt"):
+    for name in ("x/net.prototxt", "x/solver.prototxt"):
         assert f"left out `{name}`" in done.stdout
         assert f"# left out `{name}`" in zoo.file.read_text()
     assert zoo.run() == ["converted"] * 7
+
+
+def test_a_net_without_weights_gets_a_job_only_if_that_can_succeed(zoo):
+    zoo.write("more/train.prototxt", data("HDF5Data") + BODY + LOSS)
+    zoo.write("more/odd.prototxt", TINY_NET.replace('"Convolution"', '"Wobble"'))
+    zoo.net_of("stranger", "Wobble")
+    starter = init_batch(zoo.folder)
+    assert [doubt.split("`")[1] for doubt in starter.doubts] == [
+        "more/odd.prototxt",
+        "more/train.prototxt",
+        "stranger.prototxt",
+    ]
+    assert zoo.run() == ["converted"] * 2
+
+
+def test_every_caffemodel_is_in_the_report(zoo):
+    zoo.write("stripes.caffemodel", STRIPES.read_bytes())
+    zoo.write("unsized.caffemodel", saved(data("HDF5Data") + BODY + LOSS, TINY.weights()))
+    zoo.write("broken.caffemodel", STRIPES.read_bytes()[:900])
+    zoo.model("bare", layer="other")
+    (zoo.folder / "bare.prototxt").unlink()
+    doubts = "\n".join(init_batch(zoo.folder).doubts)
+    assert "`broken` will fail" in doubts
+    assert "`unsized` needs `input_shape`" in doubts
+    names = [job.name for job in read_job_file(zoo.file).jobs]
+    assert dict(zip(names, zoo.run(), strict=True)) == {
+        **dict.fromkeys(("a", "b", "stripes"), "converted"),
+        "broken": "damaged-weights",
+        "bare": "no-net",
+        "unsized": "input-shape",
+    }
+    zoo.file.write_text(zoo.file.read_text().replace("# input_shape: data:1,3,8,8", "input_shape: data:1,3,8,8"))
+    assert zoo.run()[names.index("unsized")] == "converted"
+
+
+@pytest.mark.parametrize("source", [data("HDF5Data"), data("Data", "transform_param { crop_size: 8 }")])
+def test_a_caffemodel_is_not_given_a_net_that_only_has_its_layers_names(zoo, source):
+    zoo.write("tiny/net.caffemodel", saved(TINY_NET, TINY.weights()))
+    other = BODY.replace("num_output: 5", "num_output: 6") + layer("prob", "Softmax", "score")
+    zoo.write("tiny/other.prototxt", source + other)
+    (job,) = read_job_file(init_batch(zoo.folder / "tiny").path).jobs
+    assert (job.net.name, job.weights) == ("net.caffemodel", None)
 
 
 def test_nets_may_share_a_caffemodel(zoo):
