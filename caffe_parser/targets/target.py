@@ -41,6 +41,10 @@ class Target(ABC):
         if problems:
             raise ConversionError(*problems)
 
+    def writing(self, suffix: str) -> "Target":
+        """The target for a file of that suffix, where one name stands for a runtime that reads several formats."""
+        return self
+
     @abstractmethod
     def has_form(self, node: Node, options: Options) -> bool:
         """Whether one of its mappers takes the node. A composite that none takes is expanded."""
