@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from caffe_parser.diagnostics import ConversionError, did_you_mean, file_error, quoted
+from caffe_parser.forks import BUILT_IN
 from caffe_parser.frontend.phases import Phases
 from caffe_parser.frontend.prototxt import read_prototxt
+from caffe_parser.frontend.settings import Settings
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import Options
 
@@ -14,7 +16,7 @@ class Net:
 
     def __init__(self, path: Path) -> None:
         self.path, prototxt = path, read_prototxt(path)
-        self.name, self.layers = prototxt.name, Phases(prototxt, Options(), []).layers
+        self.name, self.layers = prototxt.name, Phases(prototxt, BUILT_IN, Options(), Settings({}), []).layers
         self._writers = {top: layer for layer in self.layers for top in layer.top}  # the last of each blob
 
     def input(self, flag: str, name: str) -> str:

@@ -40,7 +40,7 @@ class Phases:
         options: Options,
         settings: Settings,
         problems: list[Diagnostic],
-        infers: bool,
+        infers: bool = False,
     ) -> None:
         self._all, self._level, self._stages = prototxt.layers, options.level, set(options.stage)
         self._named: dict[str, None] = {}  # the stages that the rules name
