@@ -92,6 +92,13 @@ REFUSED = {
     "no shape": (data("HDF5Data") + BODY + LOSS, {}, "input-shape"),
     "a dynamic size": (TINY_NET, {"input_shape": "data:N,3,8,8"}, "bad-option"),
     "an option that a prototxt cannot hold": (TINY_NET, {"mean": "1,2,3"}, "bad-option"),
+    "statistics after an unknown layer": (
+        DATA
+        + layer("odd", "Wobble", "data")
+        + layer("y", "BatchNorm", "odd", more="batch_norm_param { use_global_stats: false }"),
+        {"input_shape": "data:1,3,8,8"},
+        "ambiguous-net",
+    ),
     "two meanings": (CLASH, {}, "ambiguous-field"),
     "no name for a field of an unknown layer": (GAIN, {}, "unknown-field"),
     "or of a known one": (saved(TINY_NET, TINY.weights(), more={"pool1": chunk(4321, b"")}), {}, "unknown-field"),

@@ -77,6 +77,11 @@ QUESTIONS = {  # the net, the shape of its InnerProduct's weights, and the words
     "any size": (data("HDF5Data") + conv() + layer("loss", "EuclideanLoss", "conv label"), 1, ["data:1,1,224,224"]),
     "a crop that the weights deny": (DATA + conv() + SCORE, 2 * 81, ["does not settle", "data:1,1,11,11"]),
     "python's settings": (SIZED_BY_CODE + conv() + layer("loss", "EuclideanLoss", "conv label"), 1, ["1,1,40,24"]),
+    "a crop of an unknown kind": (
+        data("VideoData", "video_data_param { new_height: 9 new_width: 9 crop_ratio: 0.8 }") + conv(),
+        1,
+        ["does not settle", "data:1,1,9,9"],
+    ),
     "a resize that keeps the ratio": (
         data("AnnotatedData", RESIZE.replace("prob: 1", "resize_mode: FIT_SMALL_SIZE")) + conv(),
         1,
@@ -129,6 +134,13 @@ def test_an_unknown_layer_that_is_no_loss_is_not_left_out(tmp_path):
 def test_an_unknown_layer_with_no_bottoms_may_be_a_constant(tmp_path):
     net = source(1, 3) + python("anchors", "Grid", "") + layer("y", "Eltwise", "x anchors")
     assert_refused(tmp_path, "unknown-layer", ["Grid"], net)
+
+
+@pytest.mark.parametrize("bottoms", ["sum truth", "truth sum"])
+def test_an_input_that_is_added_at_the_end_is_no_label(tmp_path, bottoms):
+    net = data("HDF5Data", tops="data base truth") + conv() + layer("sum", "Eltwise", "conv base")
+    net += layer("loss", "EuclideanLoss", bottoms)
+    assert_refused(tmp_path, "input-shape", ["base:1,2,3,3"], net, ones(conv=(2, 1, 3, 3)), input_shape="data:1,1,5,5")
 
 
 def test_every_prediction_that_a_loss_reads_is_an_output(tmp_path):

@@ -13,6 +13,7 @@ from caffe_parser.frontend.training.labels import PICTURE_SIZE
 from caffe_parser.frontend.training.stated import Stated
 from caffe_parser.frontend.wiring import Step
 from caffe_parser.graph import Ints
+from caffe_parser.graph.shape import static
 
 Shapes = dict[str, Ints]
 
@@ -32,6 +33,7 @@ class Outcome(NamedTuple):
     misfit: Diagnostic | None = None
     needed: int = 0  # values in the first blob of a layer whose weights do not fit
     dims: Ints = ()  # and the shape of the one that they have
+    bottoms: tuple[Ints, ...] = ()  # the shapes of a layer's several bottoms, which do not fit each other
 
 
 class OutOfTrials(Exception):
@@ -107,7 +109,7 @@ class Search:
                     stored = importer.context.parameters.stored_for(step.layer)
                     if problem.code == "weights-mismatch" and learned and stored:
                         return Outcome(passed, problem, learned[0].size, stored[0].dims)
-                    return Outcome(passed, problem)
+                    return Outcome(passed, problem, bottoms=_joined_shapes(step))
         return Outcome(len(self._steps))
 
     def _changed(self, shapes: Shapes, outcome: Outcome) -> Iterator[Shapes]:
@@ -132,6 +134,7 @@ class Search:
                 yield (batch, channels * stored // needed, *size)
             if size:
                 yield from self._sized(shapes, group, outcome)
+        yield from outcome.bottoms  # for an input that is joined to what the net computes
         if stated.batch:
             yield (stated.batch, channels, *size)
         if len(size) == 2:
@@ -174,6 +177,11 @@ def _first_guess(name: str, stated: Stated) -> Ints:
     if PICTURE_SIZE.search(name):
         return (1, 3)  # the layers that read it take any shape
     return (1, stated.channels or 3, *(stated.sizes[0] if stated.sizes else (USUAL_SIZES[0],) * 2))
+
+
+def _joined_shapes(step: Step) -> tuple[Ints, ...]:
+    shapes = (static(x.edge.shape) for x in step.bottoms if x.edge and x.edge.desc.shape and len(step.bottoms) > 1)
+    return tuple(shape for shape in shapes if shape and len(shape) > 1)
 
 
 def _inputs_of(step: Step, names: Shapes) -> list[str]:

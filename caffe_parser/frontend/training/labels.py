@@ -27,6 +27,11 @@ class Labels:
         self._targets: set[Version] = set()
         self._learned_from: set[Version] = set()
         self._before_learning: set[Step] = set()
+        self._predicting: set[Step] = set()  # from the layers that learn on, as far as the layers are known
+        for step in steps:
+            follows = step.layer not in roles.unknown and any(x.step in self._predicting for x in step.bottoms)
+            if follows or roles.learns(step.layer):
+                self._predicting.add(step)
         for step in reversed(steps):
             self._look_back(step)
         self.steps: set[Step] = set()
@@ -65,7 +70,10 @@ class Labels:
     def _look_back(self, step: Step) -> None:
         layer = step.layer
         if layer in self._roles.losses and not step.view:
-            self._targets.update(bottom for bottom in step.bottoms if bottom.name in layer.bottom[1:])
+            # By custom the prediction comes first, but a distance is the same either way round.
+            others = [bottom for bottom in step.bottoms if bottom.step not in self._predicting]
+            is_reversed = len(step.bottoms) == 2 and others == step.bottoms[:1] and not others[0].step.bottoms
+            self._targets.update(bottom for bottom in others if is_reversed or bottom.name in layer.bottom[1:])
         elif not self._roles.learns(layer) and not self._targets.isdisjoint(step.tops):
             self._targets.update(step.bottoms)
         if step.training_only:

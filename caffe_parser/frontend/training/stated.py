@@ -65,7 +65,9 @@ def stated(layer: Layer) -> Stated:
         if found:
             field, block = next(iter(found.values()))
             keeps_ratio = any(item.value in ("FIT_SMALL_SIZE", "2") for item in block.get("resize_mode", ()))
-            may_crop = pairs is _RESIZES and layer.unplaced  # a caffemodel's field with no name could be a crop
+            # A crop in a form that is not known here may follow, and a caffemodel's field with no name could be one.
+            crops = [key for _, each in outer for key in each if "crop" in key and each[key][0].value != "0"]
+            may_crop = pairs is _RESIZES and (crops or layer.unplaced)
             return Stated(batch, channels, tuple(found), field, len(found) == 1 and not (keeps_ratio or may_crop))
     # What a Python layer's code makes of its settings is not known, so they only give an example.
     for item in layer.within("python_param", "param_str"):

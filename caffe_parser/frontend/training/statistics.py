@@ -33,7 +33,7 @@ def choose_statistics(layers: Sequence[Layer], settings: Settings, problems: lis
 
 def statistics_question(layers: Sequence[ImportedLayer], settings: Settings) -> Iterator[Diagnostic]:
     """One question for all the layers that were read as normalizing by the batch, though the user did not say so."""
-    by_batch = (each.layer for each in layers if any(node.type == "BatchStandardize" for node in each.nodes))
+    by_batch = (each.layer for each in layers if _is_by_batch(each))
     if open_layers := [x for x in by_batch if x.type == "BatchNorm" and not settings.has(_KEY, x.name, x.type)]:
         error = LayerError(
             "this training net normalizes by each batch's own statistics, and does not say what inference should use",
@@ -43,3 +43,10 @@ def statistics_question(layers: Sequence[ImportedLayer], settings: Settings) -> 
             notes=[f"this concerns {quoted((layer.name for layer in open_layers), 3)}"],
         )
         yield open_layers[0].diagnostic(error)
+
+
+def _is_by_batch(imported: ImportedLayer) -> bool:
+    """`extract` also writes the layers that could not be read, so there the text has to tell."""
+    if imported.is_valid:
+        return any(node.type == "BatchStandardize" for node in imported.nodes)
+    return any(item.value in ("false", "False", "f", "0") for item in imported.layer.within(_MESSAGE, _FIELD))
