@@ -9,7 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from caffe_parser.diagnostics import ConversionError, Diagnostic
-from caffe_parser.frontend.prototxt import read_prototxt
+from caffe_parser.forks import BUILT_IN
+from caffe_parser.frontend.prototxt import Layer, read_prototxt
+from caffe_parser.frontend.saved import read_saved_net
+from caffe_parser.frontend.settings import Settings
 from caffe_parser.frontend.weights import read_weights
 from caffe_parser.graph import Ints
 from caffe_parser.options import Options
@@ -48,6 +51,7 @@ class _Net:
     path: Path
     layers: frozenset[str]
     is_for_training: bool
+    strides: Mapping[str, set[str]]
 
 
 def pair_models(folder: Path) -> Pairing:
@@ -73,11 +77,13 @@ def pair_models(folder: Path) -> Pairing:
             continue
         if namesake and not namesake.is_for_training and (named := trial(namesake.path, weights)).fits:
             pairing.pairs.append(named)
-        elif pair := _by_layers(weights, stored, under, trial):
+            continue
+        may_be_its = partial(_may_be_its, stored, _saved_strides(weights))
+        if pair := _by_layers(weights, stored, may_be_its, under, trial):
             pairing.pairs.append(pair)
         elif (alone := trial(weights, None)).fits and not (namesake and alone.problems):
             unpaired[weights] = alone
-        elif guess := namesake or next((net for net in under[weights.parent] if _takes_most(net, stored)), None):
+        elif guess := namesake or next(filter(may_be_its, under[weights.parent]), None):
             pairing.pairs.append(trial(guess.path, weights))  # an option, such as the input's shape, may do
         else:
             unpaired[weights] = alone
@@ -117,10 +123,16 @@ def _net(path: Path, pairing: Pairing) -> _Net | None:
         pairing.left_out[path] = error.diagnostics[0].message
         return None
     is_for_training = any("include" in layer.block or layer.type.endswith("Loss") for layer in layers)
-    return _Net(path, frozenset(layer.written_name for layer in layers), is_for_training)
+    return _Net(path, frozenset(layer.written_name for layer in layers), is_for_training, _strides(layers))
 
 
-def _by_layers(weights: Path, stored: frozenset[str], under: dict[Path, list[_Net]], trial: _Trial) -> Pair | None:
+def _by_layers(
+    weights: Path,
+    stored: frozenset[str],
+    may_be_its: Callable[[_Net], bool],
+    under: dict[Path, list[_Net]],
+    trial: _Trial,
+) -> Pair | None:
     """From the nearest folder that has one, a net that takes most of the stored layers, in their shapes."""
 
     def rank(net: _Net) -> tuple[bool, int, float]:
@@ -129,7 +141,7 @@ def _by_layers(weights: Path, stored: frozenset[str], under: dict[Path, list[_Ne
 
     tried: set[Path] = set()
     for folder in weights.parents:
-        likely = [net for net in under[folder] if net.path not in tried and _takes_most(net, stored)]
+        likely = [net for net in under[folder] if net.path not in tried and may_be_its(net)]
         likely = sorted(likely, key=rank)[:_TRIALS]
         for index, net in enumerate(likely):
             tried.add(net.path)
@@ -144,6 +156,28 @@ def _shared_weights(net: _Net, beside: dict[Path, frozenset[str]], trial: _Trial
     likely = [path for path, stored in beside.items() if stored & net.layers and not _takes_most(net, stored)]
     trials = (trial(net.path, path) for path in likely[:_TRIALS] if not net.is_for_training)
     return next((pair for pair in trials if pair.fits), None)
+
+
+def _may_be_its(stored: frozenset[str], strides: Mapping[str, set[str]], net: _Net) -> bool:
+    """Variants of one net, such as ResNet's, may differ in nothing but their strides, which no blob shows."""
+    return _takes_most(net, stored) and all(net.strides.get(name, each) == each for name, each in strides.items())
+
+
+def _saved_strides(weights: Path) -> dict[str, set[str]]:
+    try:
+        return _strides(read_saved_net(weights, BUILT_IN, "", Settings({}), None).layers)
+    except ConversionError:  # it holds no net
+        return {}
+
+
+def _strides(layers: Sequence[Layer]) -> dict[str, set[str]]:
+    """Each convolution's strides, other than 1."""
+    message, names = "convolution_param", ("stride", "stride_h", "stride_w")
+    return {
+        layer.written_name: {str(item.value) for name in names for item in layer.within(message, name)} - {"1"}
+        for layer in layers
+        if message in layer.block
+    }
 
 
 def _takes_most(net: _Net, stored: frozenset[str]) -> bool:

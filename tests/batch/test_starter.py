@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from caffe_parser import ConversionError, init_batch
@@ -76,6 +77,15 @@ def test_a_caffemodel_is_not_given_a_net_that_only_has_its_layers_names(zoo, sou
     zoo.write("tiny/other.prototxt", source + other)
     (job,) = read_job_file(init_batch(zoo.folder / "tiny").path).jobs
     assert (job.net.name, job.weights) == ("net.caffemodel", None)
+
+
+@pytest.mark.parametrize(("stride", "net"), [(1, "deploy.prototxt"), (2, "snapshot.caffemodel")])
+def test_nor_one_with_other_strides(zoo, stride, net):
+    text = TINY_NET.replace("kernel_size: 3 stride: 2", "global_pooling: true")
+    weights = TINY.weights() | {"score": [np.ones((5, 4)), np.ones(5)]}
+    zoo.write("tiny/snapshot.caffemodel", saved(text, weights))
+    zoo.write("tiny/deploy.prototxt", text.replace("bias_term: true", f"stride: {stride}"))
+    assert [job.net.name for job in read_job_file(init_batch(zoo.folder / "tiny").path).jobs] == [net]
 
 
 def test_nets_may_share_a_caffemodel(zoo):
