@@ -77,10 +77,10 @@ class Wiring:
         """What was left out in choosing the outputs."""
         layers = [step for step in self._all if not step.view]
         if losses := [step.layer.name for step in layers if step.training_only]:
-            yield f"left out, since they only score a result: {quoted(losses)}"
-        scored = [x.bottoms[0] for x in layers if x.training_only and x.bottoms and "Softmax" in x.layer.type]
-        if logits := [version.name for version in scored if self.outputs.get(version.name) is version]:
-            yield f"no softmax is applied to {quoted(dict.fromkeys(logits))}, since it was a part of the loss"
+            scored = [x.bottoms[0] for x in layers if x.training_only and x.bottoms and "Softmax" in x.layer.type]
+            logits = {version.name: None for version in scored if self.outputs.get(version.name) is version}
+            softmax = f". So no softmax is applied to {quoted(logits)}" if logits else ""
+            yield f"left out, since they only score a result: {quoted(losses)}{softmax}"
         needed = set(self.steps)
         if others := [x.layer.name for x in layers if x in self._on_labels and not (x.training_only or x in needed)]:
             yield f"left out, since they work on labels or compute a loss: {quoted(others)}"

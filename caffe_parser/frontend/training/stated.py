@@ -65,15 +65,18 @@ def stated(layer: Layer) -> Stated:
         if found:
             field, block = next(iter(found.values()))
             keeps_ratio = any(item.value in ("FIT_SMALL_SIZE", "2") for item in block.get("resize_mode", ()))
-            # A crop in a form that is not known here may follow, and a caffemodel's field with no name could be one.
-            crops = [key for _, each in outer for key in each if "crop" in key and each[key][0].value != "0"]
-            may_crop = pairs is _RESIZES and (crops or layer.unplaced)
+            may_crop = pairs is _RESIZES and any(_may_crop(each, name) for _, each in outer for name in each)
             return Stated(batch, channels, tuple(found), field, len(found) == 1 and not (keeps_ratio or may_crop))
     # What a Python layer's code makes of its settings is not known, so they only give an example.
     for item in layer.within("python_param", "param_str"):
         if size := _PYTHON_SIZE.search(str(item.value)):
             return Stated(batch, channels, ((int(size[1]), int(size[2] or size[1])),), "python_param.param_str")
     return Stated(batch, channels)
+
+
+def _may_crop(block: Block, name: str) -> bool:
+    """Whether it is a crop in a form that is not known here, or a caffemodel's size that has no name."""
+    return block[name][0].value != "0" if "crop" in name else name.startswith("field_") and _number(block, name) > 1
 
 
 def _messages(block: Block, name: str) -> list[Block]:
