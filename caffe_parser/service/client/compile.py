@@ -67,6 +67,9 @@ class Compilation:
 
     def __init__(self, given: Mapping[str, Any], watch: Watcher | None = None) -> None:
         self.options, self.tell = CompileOptions.read(given), watch or (lambda _: None)
+        if self.options.int8:
+            message = "--int8 has no form for a compile server: atc does not take ONNX's QDQ nodes"
+            raise failure("bad-option", message, "leave it out, or use `convert` for ONNX Runtime or OpenVINO")
         self._load, self.save_options = ({key: given.get(key) for key in Options.names(stage)} for stage in _STAGES)
         self.job, self.name = _job(self.options), f"model.{self.options.format}"
         self._is_for_atc = True
