@@ -66,6 +66,13 @@ def test_the_older_form(tmp_path):
     assert outputs(graph, {"data": np.ones((1, 3, 2, 2), "f4")})["fc"].tolist() == [[10]]
 
 
+def test_the_oldest_form(tmp_path):
+    net = """input: "x" input_dim: [1, 1, 1, 2]
+    layers { bottom: "x" top: "y" layer { name: "fc" type: "innerproduct" num_output: 1 biasterm: false
+      blobs { num: 1 channels: 1 height: 1 width: 2 data: [2, 3] } } }"""
+    assert outputs(load(tmp_path, saved(net, {})), {"x": np.ones((1, 1, 1, 2), "f4")})["y"].tolist() == [[5]]
+
+
 def test_a_fork_s_message_is_placed_by_its_layer_s_type(tmp_path):
     order = chunk(202, scalar(1, 0) + scalar(1, 2) + scalar(1, 1))  # SSD's permute_param
     graph = load(tmp_path, saved(source(1, 2, 3) + layer("y", "Permute", "x"), {}, more={"y": order}))
