@@ -83,6 +83,17 @@ class Options:
         "The fork's caffe.proto, for plugins, custom ops and a caffemodel alone.",
         "FILE",
     )
+    python_path: tuple[Path, ...] = option(
+        (),
+        "load",
+        readers.read_paths,
+        "Convert Python layers from their source in this folder, which is run.",
+        "DIR",
+        True,
+    )
+    python_version: int | None = option(
+        None, "load", readers.read_python_version, "The Python that those layers were written for.", "2|3"
+    )
     custom_op: tuple[str, ...] = option(
         (), "load", readers.read_names, "Emit layers of this type as nodes of a custom domain.", "TYPE", True
     )

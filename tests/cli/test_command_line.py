@@ -80,6 +80,7 @@ def test_convert_imports_only_what_it_needs(tmp_path):
     assert "numpy" in modules
     assert not modules & {"grpc", "onnxruntime", "distributed", "rich", "h5py", "portalocker"}
     assert not modules & {f"caffe_parser.frontend.{name}" for name in ("training", "inputs", "saved")}
+    assert not modules & {"caffe_parser.python_layers", "caffe_parser.check.scaffold", "fissix"}
 
 
 def test_shell_completion():
