@@ -53,6 +53,12 @@ def test_the_deploy_net_is_found(tmp_path, form):
     assert any("`data` is taken to be [1, 3, 8, 8]" in note for note in graph.notes)
 
 
+def test_a_python_loss_is_left_out_though_its_source_is_there(tmp_path):
+    (tmp_path / "mine.py").write_text("raise RuntimeError('this needs the data set')")
+    graph = assert_is_tiny(tmp_path, TRAINING_NETS["a python loss"], python_path=tmp_path)
+    assert (list(graph.inputs), list(graph.outputs)) == (["data"], ["score"])
+
+
 def test_a_data_layer_for_test_wins(tmp_path):
     both = DATA.replace("crop_size: 8", "crop_size: 7") + data("Data", f"{CROP} include {{ phase: TEST }}")
     assert_is_tiny(tmp_path, both + BODY + LOSS)

@@ -78,6 +78,5 @@ class Layer:
     def diagnostic(self, error: LayerError, *notes: str) -> Diagnostic:
         is_in_text = isinstance(error, Fault)
         span = error.span if isinstance(error, Fault) else span_of(self.block, error.field or "type", self.span)
-        layer_type = self.kind if error.code == "unknown-layer" else self.type  # what a plugin would have to add
-        place = replace(self.source.place(span), layer=self.name, layer_type=layer_type, field=error.field)
+        place = replace(self.source.place(span), layer=self.name, layer_type=self.type, field=error.field)
         return error.at(place, () if is_in_text else (*self.notes, *notes))

@@ -15,9 +15,11 @@ class Roles:
 
     def __init__(self, layers: Sequence[Layer], catalogue: Catalogue) -> None:
         self.unknown = {layer for layer in layers if catalogue.first(layer) is None}
+        # A Python loss is one still, though --python-path has its source.
+        suspects = self.unknown | {x for x in layers if x.type == "Python" and x.kind not in catalogue.own}
         # Faster R-CNN's ProposalTargetLayer and its copies. They read labels as a loss does, and count as one.
-        self.samplers = {x for x in self.unknown if "ProposalTarget" in x.kind and x.bottom[1:] and x.top[1:]}
-        self.losses = {x for x in self.unknown if catalogue.is_training_only(x) or _scores(x)} | self.samplers
+        self.samplers = {x for x in suspects if "ProposalTarget" in x.kind and x.bottom[1:] and x.top[1:]}
+        self.losses = {x for x in suspects if catalogue.is_training_only(x) or _scores(x)} | self.samplers
         targets = {name for layer in self.losses for name in layer.bottom[1:]}
         # Another layer with no bottoms may well compute a constant, which must not become an input.
         own = (x for x in self.unknown if not x.bottom and (_is_named_data(x) or not targets.isdisjoint(x.top[1:])))
