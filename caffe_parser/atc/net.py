@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from caffe_parser.diagnostics import ConversionError, did_you_mean, file_error, quoted
+from caffe_parser.forks import BUILT_IN
 from caffe_parser.frontend.phases import Phases
 from caffe_parser.frontend.prototxt import read_prototxt
+from caffe_parser.frontend.settings import Settings
 from caffe_parser.graph import ComputeGraph, Edge
 from caffe_parser.options import Options
 
@@ -15,7 +17,7 @@ class Net:
 
     def __init__(self, path: Path) -> None:
         self.path, prototxt = path, read_prototxt(path)
-        self.name, self.layers = prototxt.name, Phases(prototxt, Options(), []).layers
+        self.name, self.layers = prototxt.name, Phases(prototxt, BUILT_IN, Options(), Settings({}), []).layers
         self._writers = {top: layer for layer in self.layers for top in layer.top}  # the last of each blob
         # atc makes a layer of each of the net's own `input`s, and puts those after the file's layers.
         ordered = sorted(self.layers, key=lambda layer: layer.type == "Input" and "type" not in layer.block)

@@ -59,6 +59,16 @@ def read_path(value: Any) -> Path:
     return Path(os.path.expanduser(value))  # noqa: PTH111 - leaves an unknown `~name` alone
 
 
+def read_paths(value: Any) -> tuple[Path, ...]:
+    return tuple(map(read_path, items_of(value)))
+
+
+def read_python_version(value: Any) -> int:
+    if not re.fullmatch(r"[23](\.\d+)*", str(value)):  # 2.7 is 2
+        raise ValueError(f"`{value}` is neither 2 nor 3")
+    return int(str(value)[0])
+
+
 def read_switch(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError(f"`{value}` is neither true nor false")
