@@ -41,6 +41,7 @@ class Line:
         self.further = {name: x for name, x in flags.items() if name not in taken and x != _DEFAULTS.get(name)}
         self.options = {**own, **{name: flags.get(name) for name in JOB_FIELDS}, "fork": "ascend"}
         self.options["aipp"] = flags.get("insert_op_conf")
+        self.options["set"] = {**self.net.settings(), **Options.read({"set": own["set"]}).set}
         self._read_inputs()
         self._read_outputs()
         check_values(self.further)
@@ -64,7 +65,7 @@ class Line:
         if has_ranges or "dynamic_dims" in self._flags:  # whose sizes go in the order of these
             self.further["input_shape"] = ";".join(f"{name}:{','.join(shape)}" for name, shape in shapes.items())
         dynamic = "batch" if "dynamic_batch_size" in self._flags else "-1"  # one name, since the inputs share it
-        self.options["input_shape"] = {
+        self.options["input_shape"] = self.net.dummy_shapes() | {
             name: [dynamic if size == "-1" or _RANGE.fullmatch(size) else size for size in shape]
             for name, shape in shapes.items()
         }

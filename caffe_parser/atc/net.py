@@ -1,15 +1,18 @@
 """atc names inputs and outputs by layer, and has its own order for them. The rest of the package goes by blob."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from caffe_parser.diagnostics import ConversionError, did_you_mean, file_error, quoted
+from caffe_parser.diagnostics import ConversionError, LayerError, did_you_mean, file_error, quoted
 from caffe_parser.forks import BUILT_IN
 from caffe_parser.frontend.phases import Phases
-from caffe_parser.frontend.prototxt import read_prototxt
+from caffe_parser.frontend.prototxt import Layer, Message, read_prototxt
 from caffe_parser.frontend.settings import Settings
 from caffe_parser.graph import ComputeGraph, Edge
 from caffe_parser.options import Options
+
+_INPUTS = ("Input", "DummyData")  # to atc; in Caffe the second is mostly a constant
 
 
 class Net:
@@ -49,11 +52,25 @@ class Net:
             raise self._refusal(f"--{flag}: layer `{name}` has no top {index}", f"it has {len(tops)}, counted from 0")
         return tops[index] if self._writers[tops[index]] is layers[name] else f"{tops[index]}@{name}"
 
+    def dummy_shapes(self) -> dict[str, list[int]]:
+        """The stated shape of each DummyData's top. As an `input_shape`, it makes the top an input, as it is to atc."""
+        return {
+            layer.top[0]: list(shape.dim)
+            for layer, message in self._messages("DummyData")
+            for shape in message.dummy_data_param.shape[:1]
+            if layer.top
+        }
+
+    def settings(self) -> dict[str, str]:
+        """atc gives a recurrent layer no inputs and outputs for its state, unless the prototxt has them."""
+        hidden = (layer for layer, each in self._messages("LSTM", "RNN") if not each.recurrent_param.expose_hidden)
+        return {f"{layer.type}.state": "zero" for layer in hidden}
+
     def outputs_to_load(self, named: Sequence[str]) -> list[str]:
         """atc keeps every input, where `load` keeps only those that an output needs. So each is loaded as an output."""
-        if not named and all(self._writers[top].type != "Input" for top in self._unread()):
+        if not named and all(self._writers[top].type not in _INPUTS for top in self._unread()):
             return []  # Caffe's own outputs, which leave out any losses
-        inputs = [f"{top}@{layer.name}" for layer, top in self._tops if layer.type == "Input"]
+        inputs = [f"{top}@{layer.name}" for layer, top in self._tops if layer.type in _INPUTS]
         return list(dict.fromkeys([*(named or self._unread()), *inputs]))
 
     def arrange(self, graph: ComputeGraph, named: Sequence[str]) -> None:
@@ -69,6 +86,12 @@ class Net:
             # An output that is computed in place on an input is called NAME_out.
             names = [f"{top}_out" if top in graph.inputs and top not in graph.outputs else top for top in last]
             graph.outputs = _in_order(graph.outputs, names)
+
+    def _messages(self, *types: str) -> Iterator[tuple[Layer, Message]]:
+        for layer in self.layers:
+            if layer.type in types:
+                with suppress(LayerError):  # the import reports it
+                    yield layer, layer.message()
 
     def _unread(self) -> list[str]:
         """atc's outputs where there is no --out_nodes. An input may be among them."""

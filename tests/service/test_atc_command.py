@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from caffe_parser._generated import ge_ir_pb2
 from caffe_parser.cli import cli
 from caffe_parser.service.protocol.atc_flags import FURTHER_FLAGS
-from tests.nets import layer, write
+from tests.nets import layer, source, write
 from tests.service.servers import CHIP, install_fake_atc, posix_only, seen_by_atc
 from tests.tables import BY_NAME
 
@@ -138,6 +138,20 @@ def test_an_input_that_nothing_reads_is_an_output_too(here):
         NET.replace(layer("twice", "Power", "info", "z", "power_param { scale: 2 }"), spare)
     )
     assert interface(built(*LINE)[1]) == (["data", "spare", "info"], ["spare", "a", "info"])
+
+
+def test_dummy_data_is_an_input(here):
+    dummy = NET.replace('"Input"', '"DummyData"').replace("input_param", "dummy_data_param")
+    Path("net.prototxt").write_text(dummy)
+    assert interface(built(*LINE)[1]) == (["data", "info"], ["z", "a"])
+
+
+def test_a_recurrent_layer_of_one_step_adds_no_inputs(here):
+    lstm = layer("y", "LSTM", "x cont", more="recurrent_param { num_output: 1 }")
+    blobs = [[[0.5]] * 4, [0.5] * 4, [[0.5]] * 4]
+    write(Path(), source(1, 1, 1) + source(1, 1, name="cont") + lstm, {"y": blobs})
+    assert interface(built(*LINE)[1]) == (["x", "cont"], ["y"])
+    assert interface(built(*LINE, "--set=LSTM.state=exposed")[1])[1] == ["y", "y_hT", "y_cT"]
 
 
 def test_a_type_reaches_an_output_that_has_an_inputs_name(here):
