@@ -11,6 +11,7 @@ import numpy as np
 
 from caffe_parser.diagnostics import ConversionError, LayerError, quoted
 from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Shape, Trait
+from caffe_parser.graph.compute_graph import Preprocessing
 from caffe_parser.verify.decisions import picker
 from caffe_parser.verify.effort import Effort, effort, size_of
 from caffe_parser.verify.evidence import data_operands
@@ -109,14 +110,16 @@ def _effort_on(node: Node, arrays: Mapping[Edge, Array]) -> Effort:
 def _small_shapes(graph: ComputeGraph, nodes: list[Node]) -> dict[Edge, Shape]:
     """Every value's shape, at the first input sizes that are quick, or else the cheapest. Empty if none suit."""
 
-    def cut(shape: Shape, batch: float, side: float) -> Shape:
-        most = {0: batch, len(shape) - 2: side, len(shape) - 1: side} if len(shape) > 3 else {0: batch * _ROWS}
+    def cut(name: str, batch: float, side: float) -> Shape:
+        shape = graph.inputs[name].shape
+        width = len(shape) - 1 - graph.preprocessing.get(name, Preprocessing()).has_channels_last
+        most = {0: batch, width - 1: side, width: side} if len(shape) > 3 else {0: batch * _ROWS}
         return tuple(int(min(dim, most.get(n, dim))) if isinstance(dim, int) else dim for n, dim in enumerate(shape))
 
     least, cheapest = math.inf, {}
     for batch, side in _CUTS:
         with suppress(ConversionError, LayerError):
-            shapes = trial_shapes(graph, {name: cut(x.shape, batch, side) for name, x in graph.inputs.items()})
+            shapes = trial_shapes(graph, {name: cut(name, batch, side) for name in graph.inputs})
             efforts = [effort(node, shapes) for node in nodes]
             work = sum(each.work for each in efforts)
             if work <= _QUICK.work and all(each.memory <= _QUICK.memory for each in efforts):

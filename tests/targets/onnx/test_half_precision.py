@@ -117,6 +117,11 @@ def test_what_is_too_costly_to_measure_is_a_risk(tmp_path, costly):
     assert "`costly`, `after`" in note
 
 
+def test_a_large_picture_with_its_channels_last_is_measured_on_a_part(tmp_path):
+    net = source(1, 3, 4000, 300) + convolution("y", "x", "kernel_size: 21")
+    assert not half_risks(load(tmp_path, net, fill_missing=True, input_layout="nhwc")).notes
+
+
 def test_the_budget_is_for_the_whole_net(tmp_path, monkeypatch):
     net = source(1, 64, 1000, 1000) + "".join(layer(f"y{index}", "ReLU", "x") for index in range(400))
     graph, sizes = load(tmp_path, net), []
