@@ -46,10 +46,7 @@ def run_atc(words: Sequence[str], console: Console) -> int:
     if "framework" not in flags and "model" in flags:
         raise failure("bad-option", "--framework is missing", "add --framework=0, which is Caffe")
     if flags.get("framework") != "0" or flags.get("mode", "0") not in ("0", "3", "30"):
-        if any(own.values()):
-            message = "this line compiles no Caffe model, so it goes as it is to the atc on the PATH"
-            raise failure("bad-option", message, f"leave out --{next(filter(own.get, own))}")
-        return local.run(words, console.show)[0]
+        return _as_it_is(words, own, console)
 
     own["server"] = own.get("server") or os.environ.get(local.SERVER_VARIABLE) or None
     line = Line(flags, own)
@@ -60,6 +57,16 @@ def run_atc(words: Sequence[str], console: Console) -> int:
         return _precheck(line, compilation, flags, console)
     _check_output(Path(f"{flags['output']}.om"))
     return (_on_server if own["server"] else _here)(line, compilation, flags, console)
+
+
+def _as_it_is(words: Sequence[str], own: Mapping[str, Any], console: Console) -> int:
+    message = "this line compiles no Caffe model, so it goes as it is to the atc on the PATH"
+    if given := next(filter(own.get, own), None):
+        raise failure("bad-option", message, f"leave out --{given}")
+    if not shutil.which("atc"):
+        help = "source CANN's set_env.sh first; for a Caffe model, write --framework=0, and --mode=0 or 3"
+        raise failure("no-compiler", f"{message}, and there is none", help)
+    return local.run(words, console.show)[0]
 
 
 def _precheck(line: Line, compilation: Compilation, flags: Mapping[str, str], console: Console) -> int:

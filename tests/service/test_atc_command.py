@@ -257,6 +257,12 @@ def test_without_any_atc_both_ways_to_one_are_named(monkeypatch):
     assert "set_env.sh first, or name a compile server" in refused(*LINE)
 
 
+@pytest.mark.parametrize("flag", ["--framework=caffe", "--mode=7"])
+def test_no_server_is_advised_for_a_line_that_none_would_take(monkeypatch, flag):
+    monkeypatch.setenv("PATH", "")
+    assert "write --framework=0, and --mode=0 or 3" in refused(*LINE, flag)
+
+
 def test_mode_3_reports_on_each_layer_without_any_atc():
     assert atc(*LINE[:3], "--mode=3").exit_code == 0
     assert json.loads(Path("check_result.json").read_text())["result"] == "success"
