@@ -105,8 +105,11 @@ def read_scale(value: Any) -> float | tuple[float, ...]:
 
 
 def one_of(*words: str) -> Callable[[Any], str]:
+    """A reader for one of these words, in any letter case."""
+    spellings = {word.lower(): word for word in words}
+
     def read(value: Any) -> str:
-        if (word := str(value).strip().lower()) not in words:
+        if (word := spellings.get(str(value).strip().lower())) is None:
             raise ValueError(f"`{value}` is none of {', '.join(words)}")
         return word
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from caffe_parser.diagnostics import failure
 from caffe_parser.options import option
-from caffe_parser.options.readers import read_integer, read_path, read_seconds
+from caffe_parser.options.readers import one_of, read_integer, read_path, read_seconds
 from caffe_parser.service.protocol import TOKEN_VARIABLE
 from caffe_parser.service.protocol.address import Address
-from caffe_parser.service.protocol.ascend_options import AscendOptions, one_of
+from caffe_parser.service.protocol.ascend_options import AscendOptions
 
 # Each names a file. Users also give the secret itself by mistake, so a value is shown only once it has opened a file.
 CREDENTIALS = ("tls_ca", "tls_cert", "tls_key", "token_file")
@@ -31,7 +31,7 @@ class CompileOptions(AscendOptions):
 
     server: str | None = option(None, "compile", _server, "The compile server.", "HOST:PORT")
     format: str = option(
-        "onnx", "compile", one_of(("onnx", "air")), "What the model is sent as; onnx by default.", "onnx|air"
+        "onnx", "compile", one_of("onnx", "air"), "What the model is sent as; onnx by default.", "onnx|air"
     )
     aipp: Path | None = option(None, "compile", read_path, "An AIPP file, for atc's --insert_op_conf.", "FILE")
     deadline: float = option(

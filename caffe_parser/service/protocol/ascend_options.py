@@ -1,31 +1,18 @@
 """The options that reach atc's command line. The client reads them from the user, and the server checks them again."""
 
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from caffe_parser.diagnostics import failure, quoted
+from caffe_parser.diagnostics import failure
 from caffe_parser.options import Options, option
-from caffe_parser.options.readers import items_of, read_integer
+from caffe_parser.options.readers import items_of, one_of, read_integer
 
 PRECISION_MODES = (
     *("force_fp16", "force_fp32", "cube_fp16in_fp32out", "allow_fp32_to_fp16", "allow_fp32_to_bf16"),
     *("must_keep_origin_dtype", "allow_mix_precision", "allow_mix_precision_fp16", "allow_mix_precision_bf16"),
 )
 OUTPUT_TYPES = ("FP32", "FP16", "DOUBLE", *(f"{u}INT{bits}" for u in ("U", "") for bits in (8, 16, 32, 64)))
-
-
-def one_of(choices: Sequence[str]) -> Callable[[Any], str]:
-    """A reader for one of `choices`, in any letter case."""
-
-    def read(value: Any) -> str:
-        for choice in choices:
-            if str(value).casefold() == choice.casefold():
-                return choice
-        raise ValueError(f"`{value}` is not one of {quoted(choices)}")
-
-    return read
 
 
 def _chip(value: Any) -> str:
@@ -63,7 +50,7 @@ class AscendOptions(Options):
 
     soc_version: str | None = option(None, "compile", _chip, "The chip to compile for, such as Ascend310P3.", "SOC")
     precision_mode: str | None = option(
-        None, "compile", one_of(PRECISION_MODES), "atc's precision mode; its default is force_fp16.", "MODE"
+        None, "compile", one_of(*PRECISION_MODES), "atc's precision mode; its default is force_fp16.", "MODE"
     )
     dynamic_batch_size: tuple[int, ...] = option(
         (), "compile", _batch_sizes, "Batch sizes to compile for, where the input shape has -1.", "1,2,4"
@@ -72,7 +59,7 @@ class AscendOptions(Options):
         (), "compile", _image_sizes, "Picture sizes to compile for, where the input shape has -1.", "H,W;H,W"
     )
     output_type: str | None = option(
-        None, "compile", one_of(OUTPUT_TYPES), "The type of the outputs: FP32, FP16, UINT8...", "TYPE"
+        None, "compile", one_of(*OUTPUT_TYPES), "The type of the outputs: FP32, FP16, UINT8...", "TYPE"
     )
 
     def __post_init__(self) -> None:
