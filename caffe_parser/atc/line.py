@@ -31,14 +31,19 @@ _RANGE = re.compile(r"\d+~\d+")
 
 
 class Line:
-    """`options` are those of `compile`, and `further` the flags that go to atc beside the job's own fields."""
+    """`flags` are atc's, as the user gave them, and `own` those that only we have.
+
+    They become `options`, which are those of `compile`, and `further`, which go to atc beside the job's own fields.
+    """
 
     def __init__(self, flags: Mapping[str, str], own: Mapping[str, Any]) -> None:
         _check(flags, own)
-        self._flags, self.net = flags, Net(Path(flags["model"]))
+        self.flags, self.net = flags, Net(Path(flags["model"]))
         self.weights = Path(flags["weight"]) if "weight" in flags else None
         taken = (*OWN, *JOB_FIELDS, *SERVED, *_BY_NAME)
         self.further = {name: x for name, x in flags.items() if name not in taken and x != _DEFAULTS.get(name)}
+        if flags.get("mode") == "30":  # it asks for a model in another format, from the same input
+            self.further["mode"] = "30"
         self.options = {**own, **{name: flags.get(name) for name in JOB_FIELDS}, "fork": "ascend"}
         self.options["aipp"] = flags.get("insert_op_conf")
         self.options["set"] = {**self.net.settings(), **Options.read({"set": own["set"]}).set}
@@ -47,7 +52,7 @@ class Line:
         check_values(self.further)
 
     def _items(self, flag: str) -> list[str]:
-        return items_of(self._flags.get(flag, ""), ";")
+        return items_of(self.flags.get(flag, ""), ";")
 
     def _read_inputs(self) -> None:
         shapes = {}
@@ -57,14 +62,14 @@ class Line:
             shapes[self.net.input("input_shape", name.strip())] = [size.strip() for size in text.split(",")]
         sizes = [size for shape in shapes.values() for size in shape]
         has_ranges = any(map(_RANGE.fullmatch, sizes))
-        if has_ranges and (listed := self._flags.keys() & _DYNAMIC):
+        if has_ranges and (listed := self.flags.keys() & _DYNAMIC):
             raise failure("bad-option", f"--{listed.pop()} does not go with a range in --input_shape", "write -1 there")
         if any(each.count(",") + 1 != sizes.count("-1") for each in self._items("dynamic_dims")):
             message = f"--dynamic_dims needs a size for each of the {sizes.count('-1')} of -1 in --input_shape"
             raise failure("bad-option", message, "write them in sets, as in 1,224;2,448")
-        if has_ranges or "dynamic_dims" in self._flags:  # whose sizes go in the order of these
+        if has_ranges or "dynamic_dims" in self.flags:  # whose sizes go in the order of these
             self.further["input_shape"] = ";".join(f"{name}:{','.join(shape)}" for name, shape in shapes.items())
-        dynamic = "batch" if "dynamic_batch_size" in self._flags else "-1"  # one name, since the inputs share it
+        dynamic = "batch" if "dynamic_batch_size" in self.flags else "-1"  # one name, since the inputs share it
         self.options["input_shape"] = self.net.dummy_shapes() | {
             name: [dynamic if size == "-1" or _RANGE.fullmatch(size) else size for size in shape]
             for name, shape in shapes.items()
@@ -78,7 +83,7 @@ class Line:
             raise failure("bad-option", "--out_nodes names an output twice", "name each one once")
         self.options["outputs"] = self.net.outputs_to_load(self.outputs)
         self._types: dict[str, str] = {}  # by output
-        if ":" not in (types := self._flags.get("output_type", "")):
+        if ":" not in (types := self.flags.get("output_type", "")):
             self.options["output_type"] = types or None
             return
         self.further["output_type"] = types.replace(" ", "")  # `name_outputs` puts the model's own names in

@@ -51,12 +51,12 @@ def run_atc(words: Sequence[str], console: Console) -> int:
     own["server"] = own.get("server") or os.environ.get(local.SERVER_VARIABLE) or None
     line = Line(flags, own)
     compilation = Compilation(line.options, console.watch)
-    compilation.job.ascend.flags.update(line.further | ({"mode": "30"} if flags.get("mode") == "30" else {}))
+    compilation.job.ascend.flags.update(line.further)
     shapes_for_atc(compilation.options.input_shape, compilation.job.ascend)  # a wrong one is refused before any work
     if flags.get("mode") == "3":
-        return _precheck(line, compilation, flags, console)
+        return _precheck(line, compilation, console)
     _check_output(Path(f"{flags['output']}.om"))
-    return (_on_server if own["server"] else _here)(line, compilation, flags, console)
+    return (_on_server if own["server"] else _here)(line, compilation, console)
 
 
 def _as_it_is(words: Sequence[str], own: Mapping[str, Any], console: Console) -> int:
@@ -69,19 +69,19 @@ def _as_it_is(words: Sequence[str], own: Mapping[str, Any], console: Console) ->
     return local.run(words, console.show)[0]
 
 
-def _precheck(line: Line, compilation: Compilation, flags: Mapping[str, str], console: Console) -> int:
+def _precheck(line: Line, compilation: Compilation, console: Console) -> int:
     options = {name: line.options.get(name) for name in (*Options.names("load"), "opset")}
     target = "air" if compilation.options.format == "air" else "ascend"
     problems = check_net(line.net.path, line.weights, target=target, **options).problems
-    _report(line, flags, problems)
+    _report(line, problems)
     if problems:
         raise ConversionError(*problems)
-    console.show(f"ATC run success: every layer converts, as {report_path(flags)} says")
+    console.show(f"ATC run success: every layer converts, as {report_path(line.flags)} says")
     return 0
 
 
-def _report(line: Line, flags: Mapping[str, str], problems: Sequence[Diagnostic]) -> None:
-    write_report(report_path(flags), line.net, problems, [path for path in (line.net.path, line.weights) if path])
+def _report(line: Line, problems: Sequence[Diagnostic]) -> None:
+    write_report(report_path(line.flags), line.net, problems, [path for path in (line.net.path, line.weights) if path])
 
 
 def _check_output(path: Path) -> None:
@@ -91,14 +91,14 @@ def _check_output(path: Path) -> None:
         raise file_error("cannot-write", "the output cannot be written there", path, "choose a folder of your own")
 
 
-def _graph(line: Line, compilation: Compilation, flags: Mapping[str, str], console: Console) -> ComputeGraph:
+def _graph(line: Line, compilation: Compilation, console: Console) -> ComputeGraph:
     """The net, checked as `compile` does. But an existing line has always computed in float16, so that only warns."""
     try:
         graph = compilation.load(line.net.path, line.weights)
     except ConversionError as error:
         if any(problem.place.layer for problem in error.diagnostics):
             with suppress(ConversionError):  # the net's own faults matter more
-                _report(line, flags, error.diagnostics)
+                _report(line, error.diagnostics)
         raise
     line.net.arrange(graph, line.outputs)
     compilation.describe(graph)
@@ -108,34 +108,34 @@ def _graph(line: Line, compilation: Compilation, flags: Mapping[str, str], conso
     return graph
 
 
-def _here(line: Line, compilation: Compilation, flags: Mapping[str, str], console: Console) -> int:
-    if "soc_version" not in flags:
+def _here(line: Line, compilation: Compilation, console: Console) -> int:
+    if "soc_version" not in line.flags:
         raise failure("bad-option", "--soc_version is missing", "`npu-smi info` shows the chip's name after `Ascend`")
     local.program()
-    graph = _graph(line, compilation, flags, console)
+    graph = _graph(line, compilation, console)
     with temporary_folder() as folder:
         summary, aipp = compilation.save(graph, folder), folder / "aipp.cfg"
         aipp.write_text(compilation.job.ascend.aipp, "utf-8")
         console.show(f"converted {line.net.path} to {summary.format}", *summary.lines()[1:])
-        arguments = command_line(compilation.job, str(summary.files[0]), flags["output"], str(aipp))
+        arguments = command_line(compilation.job, str(summary.files[0]), line.flags["output"], str(aipp))
         status, log = local.run(arguments, console.show)
     if status and (placed := [each for each in compilation.with_layers(read_problems(log), graph) if each.place.layer]):
         raise ConversionError(*placed)
     return status
 
 
-def _on_server(line: Line, compilation: Compilation, flags: Mapping[str, str], console: Console) -> int:
+def _on_server(line: Line, compilation: Compilation, console: Console) -> int:
     client = Client(compilation.options, compilation.tell)
     if not (offer := client.capabilities()).ascend:
         message = f"the server's compiler, {offer.compiler}, builds no .om"
         raise failure("not-offered", message, "name a server that runs atc")
     compilation.fit(offer)
-    graph = _graph(line, compilation, flags, console)
+    graph = _graph(line, compilation, console)
     with ExitStack() as stack:  # the model's name is known only once it has come
         count = 1 + ("save_original_model" in line.further)
         files = [stack.enter_context(tempfile.TemporaryFile()) for _ in range(count)]
         summary, result = compilation.send(graph, client, offer, *files)
-        paths = [_named(flags["output"], result.tag), Path(f"{flags['output']}_original.om")][:count]
+        paths = [_named(line.flags["output"], result.tag), Path(f"{line.flags['output']}_original.om")][:count]
         _publish(files, paths, graph)
     console.show(*replace(summary, files=paths).lines())
     return 0
