@@ -49,7 +49,7 @@ def check_net(
             with collecting(report.problems):
                 notes = write_scaffold(Path(scaffold), imported, extension.schema, *files, options)
                 report.notes = [*(note for note in report.notes if note != IDLE_PROTO), *notes]
-        if weights or chosen.layer_weights:
+        if weights or chosen.layer_weights or imported.prototxt.saved_in:
             with collecting(report.problems):
                 check_finite(imported.graph)
         with collecting(report.problems):

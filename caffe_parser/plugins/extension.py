@@ -6,6 +6,7 @@ from pathlib import Path
 
 from caffe_parser.forks import BUILT_IN
 from caffe_parser.frontend import Catalogue, Imported, Parser, import_net
+from caffe_parser.frontend.prototxt import Prototxt
 from caffe_parser.frontend.prototxt.schema import Schema
 from caffe_parser.graph import Registry
 from caffe_parser.ops import OPS
@@ -41,9 +42,11 @@ class Extension:
             own |= {name: custom_parser(name, self.schema) for name in options.custom_op}
         self.catalogue = replace(BUILT_IN, own=own)
 
-    def import_net(self, net: Path, weights: Path | None, *, need_weights: bool = True) -> Imported:
+    def import_net(self, net: Path, weights: Path | None, **how: bool) -> Imported:
+        """`how` has the switches of the frontend's `import_net`."""
+
         def import_with(options: Options, catalogue: Catalogue) -> Imported:
-            return import_net(net, weights, options, catalogue, self.ops, need_weights=need_weights)
+            return import_net(net, weights, options, catalogue, self.ops, schema=self.schema, **how)
 
         if self._options.python_path:
             from caffe_parser.python_layers.sources import import_with_sources
@@ -53,16 +56,16 @@ class Extension:
             imported, files = import_with(self._options, self.catalogue), []
         imported.graph.plugin_files = [*self.files, *files]
         imported.graph.sources += imported.graph.plugin_files
-        imported.graph.notes += self._idle_options({layer.layer.kind for layer in imported.layers})
+        imported.graph.notes += self._idle_options({layer.layer.kind for layer in imported.layers}, imported.prototxt)
         if self._options.custom_op:
             from caffe_parser.plugins.custom_op import check_assumed_shapes
 
             check_assumed_shapes(imported)
         return imported
 
-    def _idle_options(self, kinds: set[str]) -> Iterator[str]:
+    def _idle_options(self, kinds: set[str], prototxt: Prototxt) -> Iterator[str]:
         yield from (f"--custom-op {name} matches no layer" for name in self._options.custom_op if name not in kinds)
-        if self._options.proto and kinds.isdisjoint(self.catalogue.own):
+        if self._options.proto and kinds.isdisjoint(self.catalogue.own) and not prototxt.saved_in:
             yield IDLE_PROTO
         if self._options.python_path and not any(kind.startswith("Python:") for kind in kinds):
             yield "--python-path was not needed: the outputs need no Python layer"

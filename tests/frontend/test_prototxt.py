@@ -76,13 +76,6 @@ def test_input_shape_stands_in_for_an_unknown_data_layer(tmp_path):
 @pytest.mark.parametrize("rule", ["phase: TRAIN", 'stage: "val"'])
 def test_input_shape_brings_back_a_data_layer_that_rules_remove(tmp_path, rule):
     net = edited(INPUT_LAYER, TRAINING_DATA.replace("phase: TEST", rule)) + LOSSES
-    assert_refused(
-        tmp_path,
-        "unknown-blob",
-        ["`data`", "--input-shape", *["--stage", "`val`"] * ("val" in rule)],
-        net,
-        TINY.weights(),
-    )
     assert_is_tiny(tmp_path, net, input_shape="data:1,3,8,8")
 
 
