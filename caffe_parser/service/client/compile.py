@@ -109,8 +109,6 @@ class Compilation:
         """Tell atc of the graph's inputs, and refuse what it would reject or get wrong."""
         if not self._is_for_atc:
             return
-        if self.options.int8 and self.target.int8 != "ascend":
-            raise failure("bad-option", "atc does not take this target's form of int8", "leave out --target")
         graph.name, ascend = fit(graph.name), self.job.ascend  # a net may be named after its file, with a `..`
         names = self.target.input_names(graph)
         ascend.input_shape.extend(shapes_for_atc({names[name]: x.shape for name, x in graph.inputs.items()}, ascend))
