@@ -84,9 +84,11 @@ class Bench:
             with running(place):
                 opened = session(folder / "model.onnx", fused=True)
         names = list(graph.outputs)
+        as_bytes = {name for name, how in graph.preprocessing.items() if how.takes_bytes}
 
         def run(inputs: Mapping[str, Array]) -> dict[str, Array]:
+            feeds = {name: x.astype("uint8") if name in as_bytes else x for name, x in inputs.items()}
             with running(place):
-                return dict(zip(names, opened.run(names, dict(inputs)), strict=True))
+                return dict(zip(names, opened.run(names, feeds), strict=True))
 
         return run

@@ -24,6 +24,13 @@ def test_the_model_takes_a_decoders_bytes(tmp_path, more):
     np.testing.assert_allclose(actual, expected, atol=1e-3)
 
 
+def test_int8_is_calibrated_on_bytes(tmp_path):
+    np.save(tmp_path / "pictures.npy", np.random.default_rng(2).integers(0, 256, (8, 6, 8, 3), np.uint8))
+    int8 = {"int8": True, "calibrate": tmp_path / "pictures.npy", "verify": True}
+    summary = caffe_parser.convert(*write(tmp_path, NET, WEIGHTS), tmp_path / "m.onnx", **int8, **AS_THEY_COME)
+    assert summary.verification.passed
+
+
 @pytest.mark.parametrize("more", [{}, {"fp16": True}, {"target": "opencv"}])
 def test_verify_feeds_it_so(tmp_path, more):
     summary = caffe_parser.convert(
