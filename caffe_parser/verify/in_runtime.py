@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic, Place
+from caffe_parser.diagnostics import ConversionError, Diagnostic
 from caffe_parser.graph import Array, ComputeGraph
 from caffe_parser.verify import runners
 from caffe_parser.verify.candidate import Candidate
@@ -55,22 +55,23 @@ def _run(model: OnnxModel, feeds: Mapping[str, Array], target: str) -> dict[str,
         if not path.exists():  # `convert` has not yet given the file a name
             path = shutil.copyfile(model.path, Path(scratch, "given.onnx"))
         Path(scratch, runners.JOB).write_bytes(pickle.dumps((target, str(path), feeds, model.output_shapes)))
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(str(Path(each).absolute()) for each in sys.path)}
+        imports = os.pathsep.join(str(Path(each).absolute()) for each in sys.path)
+        environment = os.environ | {"PYTHONPATH": imports, "RUST_BACKTRACE": "0"}  # tract's would bury its last words
         command = [sys.executable, "-m", runners.__name__]
         try:
             done = subprocess.run(command, cwd=scratch, env=environment, capture_output=True, timeout=_SECONDS)
         except subprocess.TimeoutExpired:
-            raise _failure(model, target, [f"it had not finished after {_SECONDS} s"]) from None
+            raise _failure(target, [f"it had not finished after {_SECONDS} s"]) from None
         if done.returncode == runners.NOT_INSTALLED:
             return None
         if done.returncode:
             lines = done.stderr.decode(errors="replace").strip().splitlines()[-_LAST_WORDS:]
-            raise _failure(model, target, [*(line[:300] for line in lines), f"its exit status is {done.returncode}"])
+            raise _failure(target, [*(line[:300] for line in lines), f"its exit status is {done.returncode}"])
         with np.load(Path(scratch, runners.RESULTS)) as saved:
             return {name: y.astype(np.float32) for name, y in zip(model.outputs, saved.values(), strict=True)}
 
 
-def _failure(model: OnnxModel, target: str, notes: Sequence[str]) -> ConversionError:
+def _failure(target: str, notes: Sequence[str]) -> ConversionError:
     message = f"`{target}` cannot run the model, though ONNX Runtime can"
     help = f"convert with --target {target}; if it was, upgrade the runtime, or end the net earlier with --outputs"
-    return ConversionError(Diagnostic("runtime-failed", message, Place(str(model.path)), help, tuple(notes)))
+    return ConversionError(Diagnostic("runtime-failed", message, help=help, notes=tuple(notes)))

@@ -13,7 +13,7 @@ from caffe_parser.verify.onnx_model import OnnxModel
 def input_ports(graph: ComputeGraph, model: OnnxModel) -> dict[str, str]:
     """The model's name for each input. It need not have one that it does not read."""
     ports = paired(graph.inputs, model.inputs)
-    help = "check that the model was made from this net, and give `verify` the same --input-shape and --outputs"
+    help = "check that the model was made from this net, and give `verify` the options that it was converted with"
     if unknown := without(model.inputs, ports.values()):
         message = f"the model takes {quoted(unknown)}, but the net's inputs are {quoted(graph.inputs) or 'none'}"
         raise file_error("wrong-model", message, model.path, help)
