@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from caffe_parser.diagnostics import ConversionError
-from caffe_parser.graph import ComputeGraph
+from caffe_parser.graph import ComputeGraph, Shape
 from caffe_parser.options import Options
 from caffe_parser.preparation import prepared
 from caffe_parser.targets.target import Target
@@ -35,7 +35,8 @@ def with_free_sizes(
         except ConversionError:
             return None
         # Where sizes told a layer's fork, the net may now have been read otherwise.
-        return free if free.notes == graph.notes else None
+        is_alike = free.notes == graph.notes
+        return free if is_alike and takes(free, {name: x.shape for name, x in graph.inputs.items()}) else None
 
     if len(groups) > 1 and (free := converted({axis: name for group in groups for axis, name in group.items()})):
         return free
@@ -46,6 +47,19 @@ def with_free_sizes(
     return best
 
 
+def takes(graph: ComputeGraph, shapes: Mapping[str, Shape]) -> bool:
+    """Whether inputs of these shapes suit every layer."""
+    from caffe_parser.verify.inputs import fits, shapes_from
+
+    if not all(name in shapes and fits(shapes[name], x.shape) for name, x in graph.inputs.items()):
+        return False
+    try:
+        shapes_from(graph, {name: shapes[name] for name in graph.inputs})
+    except ConversionError:
+        return False
+    return True
+
+
 def _as_the_net_reads(graph: ComputeGraph, name: str) -> _Sizes:
     shape = tuple(size or -1 for size in graph.inputs[name].shape)
     has_channels_last = name in graph.preprocessing and graph.preprocessing[name].has_channels_last
@@ -54,7 +68,9 @@ def _as_the_net_reads(graph: ComputeGraph, name: str) -> _Sizes:
 
 def _groups(shapes: Mapping[str, _Sizes]) -> Iterator[_Axes]:
     """The pictures' sides, their batch, and the number of rows in the other inputs."""
-    pictures = [name for name, shape in shapes.items() if len(shape) == 4 and shape[2:] != (1, 1)]
+    maps = [name for name, shape in shapes.items() if len(shape) == 4]
+    # OpenPose gives its picture as 1 by 1, and leaves the size to the program.
+    pictures = [name for name in maps if shapes[name][2:] != (1, 1)] or [x for x in maps if shapes[x][1] in (1, 3)]
     yield {
         (name, axis): side if len(pictures) == 1 else f"{side}{index}"
         for index, name in enumerate(pictures)

@@ -24,6 +24,8 @@ def test_the_plain_forms_give_caffes_outputs(case, tmp_path):
     ("target", "name", "words"),
     [
         ("tract", "roi-align-sampled", ["tract has no RoiAlign", "layer `y`"]),
+        ("tract", "size-spp", ["dynamic size", "--input-shape"]),
+        ("tract", "ctc-any-length", ["dynamic size", "--input-shape"]),
         ("mnn", "deconv-3d", ["MNN gets a deconvolution wrong", "layer `y`"]),
         ("mnn", "dynamic-ssd-batch", ["dynamic batch", "--detections decoded"]),
         ("ncnn", "deconv-hw", ["batch of 1"]),
@@ -36,6 +38,15 @@ def test_what_a_runtime_lacks_is_refused_at_its_layer(tmp_path, target, name, wo
     assert_refused(
         tmp_path, "target-unsupported", words, case.row["net"], case.weights(), **case.options, target=target
     )
+
+
+def test_an_option_that_a_runtime_cannot_follow_is_named(tmp_path):
+    assert_refused(tmp_path, "bad-option", ["--fp16", "pnnx"], target="ncnn", fp16=True)
+    as_bytes = {"input_type": "uint8", "fill_missing": True}
+    assert_refused(tmp_path, "target-unsupported", ["--input-type", "from_pixels"], target="ncnn", **as_bytes)
+    lstm = BY_NAME["lstm-junhyuk"]
+    files = lstm.row["net"], lstm.weights()
+    assert_refused(tmp_path, "target-unsupported", ["--fp16"], *files, **lstm.options, target="tract", fp16=True)
 
 
 @pytest.mark.parametrize("target", ["opencv", "tract", "mnn", "ncnn", "rknn"])
@@ -62,6 +73,20 @@ def test_opencv_gets_free_sizes_and_the_last_layer_first(tmp_path, last, given, 
     files = write(tmp_path, source(1, 2, 4, 6) + layer("Z", "AbsVal", "x") + last)
     summary = caffe_parser.convert(*files, tmp_path / "m.onnx", target="opencv", input_shape=given, fill_missing=True)
     assert (summary.inputs["x"], list(summary.outputs)) == (shape, ["a", "Z"])
+
+
+@pytest.mark.parametrize(
+    ("declared", "shape"),
+    [
+        ((1, 3, 1, 1), ("N", 3, "H", "W")),  # OpenPose's
+        ((1, 100, 1, 1), ("N0", 100, 1, 1)),
+        ((1, 3, 2, 9), ("N", 3, 2, 9)),  # the kernel overhangs, which only a fixed size can say
+    ],
+)
+def test_opencv_frees_the_sides_of_a_picture_that_can_run_so(tmp_path, declared, shape):
+    fields = f"convolution_param {{ num_output: 1 kernel_size: 3 stride: 2 pad: {int(declared[2] == 1)} }}"
+    files = write(tmp_path, source(*declared) + layer("y", "Convolution", "x", more=fields))
+    assert caffe_parser.convert(*files, tmp_path / "m.onnx", target="opencv", fill_missing=True).inputs["x"] == shape
 
 
 @pytest.mark.parametrize("fp16", [False, True])

@@ -26,6 +26,14 @@ def roi_align(g: OnnxBuilder, *inputs: OnnxValue, **attributes: Any) -> OnnxValu
     return roi_align_average(g, *inputs, **attributes)
 
 
+@_mappers.maps("Rint")
+def to_even(g: OnnxBuilder, x: OnnxValue) -> OnnxValue:
+    """Its Round takes a half away from zero."""
+    nearest = g.node("Round", x)
+    is_clear = g.node("Less", g.node("Abs", nearest - x), 0.5)
+    return g.nodes("Where", [is_clear, nearest, g.node("Round", x * 0.5) * 2], [x.dtype])[0]
+
+
 def _takes_winograd(node: Node) -> bool:
     weights, attrs = node.operands[1], node.attrs
     is_plain = {*attrs["strides"], *attrs["dilations"], attrs["groups"]} == {1} and weights.constant

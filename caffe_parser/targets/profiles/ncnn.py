@@ -65,7 +65,16 @@ _LACKS = (
 
 
 class NcnnTarget(OnnxTarget):
+    def check_options(self, options: Options, verify: bool = False) -> None:
+        super().check_options(options, verify)
+        if options.fp16:
+            help = "leave it out: pnnx stores the weights in float16 by itself"
+            raise failure("bad-option", "ncnn cannot read the casts of --fp16", help)
+
     def lower(self, graph: ComputeGraph, options: Options) -> OnnxFile:
+        if any(how.takes_bytes for how in graph.preprocessing.values()):
+            help = "leave it out: ncnn's `Mat::from_pixels` turns the bytes into floats"
+            raise failure("target-unsupported", "ncnn has no --input-type uint8", help)
         if not any(node.has(Trait.HALF) or node.type == "Pooling" for node in graph.nodes):
             message = "ncnn tells the batch axis by a convolution, a pooling or an InnerProduct, and the net has none"
             raise failure("target-unsupported", message, "keep more of the net, or choose another runtime")

@@ -1,16 +1,19 @@
 """OpenCV 5's own engine, for programs that gave OpenCV 4 the Caffe files."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from caffe_parser.graph import ComputeGraph, Edge, Tensor
+from caffe_parser.graph import ComputeGraph, Edge, Node
 from caffe_parser.ops.selection import applied
 from caffe_parser.targets.forms import regions, sequences
 from caffe_parser.targets.forms.builder import FormBuilder
 from caffe_parser.targets.mappers import Mappers
 from caffe_parser.targets.onnx import OnnxBuilder, OnnxTarget, OnnxValue
+from caffe_parser.targets.onnx.mappers.selection import scatter
+from caffe_parser.targets.onnx.value import Size
 from caffe_parser.targets.onnx.workarounds import FOR_OPENCV
 
-_forms = Mappers()
+_forms, _mappers = Mappers(), Mappers()
 _forms.maps("ROIPooling")(regions.roi_pooling)
 _forms.maps("ReverseTime")(sequences.reverse_time)
 
@@ -22,13 +25,25 @@ def survivors(g: FormBuilder, boxes: Any, running: Any, **how: Any) -> Any:
     return applied("Survivors", boxes, running & ~is_empty, **how) | (running & is_empty)
 
 
+def _may_have_more_values_than_places(node: Node) -> bool:
+    values, places = node.operands[0].shape[-1], node.output.shape[-1]
+    return not (isinstance(values, int) and isinstance(places, int) and values <= places)
+
+
+@_mappers.maps("Scatter", when=_may_have_more_values_than_places)
+def roomy_scatter(g: OnnxBuilder, x: OnnxValue, indices: OnnxValue, *, size: Sequence[Size]) -> OnnxValue:
+    """It wants a place for each value, even where many go to the same one."""
+    last = x.rank - 1
+    return g.slice(scatter(g, x, indices, size=[size[0] + g.size(x, last)]), last, 0, size[0])
+
+
 class OpenCvBuilder(OnnxBuilder):
     def entering(self, x: OnnxValue) -> OnnxValue:
-        """OpenCV runs a picture of the wrong size without a word. Adding a column and a row of zeros makes it fail."""
+        """OpenCV runs a picture of the wrong size without a word. A Split into one part of the right size fails."""
         y = x
         for axis, size in enumerate(x.shape if x.rank == 4 else ()):
-            if axis > 1 and isinstance(size, int) and size > 1:
-                y += self.const(Tensor.full((size, 1)[: 4 - axis], 0))
+            if isinstance(size, int):
+                (y,) = self.split(y, axis, [size])
         y.known_shape = x.shape
         return y
 
@@ -43,4 +58,4 @@ class OpenCvTarget(OnnxTarget):
         return graph.outputs if graph.options.outputs or not last else {last: graph.outputs[last]} | graph.outputs
 
 
-target = OpenCvTarget("OpenCV 5", FOR_OPENCV, own_forms=[_forms], builder=OpenCvBuilder)
+target = OpenCvTarget("OpenCV 5", FOR_OPENCV.overridden(_mappers), own_forms=[_forms], builder=OpenCvBuilder)

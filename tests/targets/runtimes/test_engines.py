@@ -58,9 +58,13 @@ def test_a_whole_detector(tmp_path, target):
         for target, name, options in [
             ("mnn", "lstm-junhyuk", {}),
             ("mnn", "unpool-scale", {}),
+            ("mnn", "ascend-roi-pooling-two-scales", {}),
             ("opencv", "roi-pooling", {}),
             ("opencv", "detection-defaults", {}),
+            ("opencv", "ascend-yolo-v2-boxes", {}),
             ("tract", "reverse-time", {}),
+            ("tract", "ctc-blank-first", {}),
+            ("tract", "detection-batch", {"detections": "padded"}),
             ("openvino", "detection-batch", {"detections": "padded"}),
         ]
     ],
@@ -69,6 +73,12 @@ def test_what_a_target_works_round(tmp_path, target, name, options):
     case = BY_NAME[name]
     report = converted(case.write(tmp_path), tmp_path, target, case.inputs(), **case.options, **options)
     assert report.passed and report.runtime.outputs
+
+
+@installed("tract")
+def test_tract_in_float16(tmp_path):
+    summary = caffe_parser.convert(*TINY.write(tmp_path), tmp_path / "m.onnx", target="tract", fp16=True, verify=True)
+    assert summary.verification.runtime.outputs
 
 
 @installed("opencv")
@@ -87,13 +97,16 @@ def test_a_model_for_another_target_fails_there(tmp_path, name, code):
 
 
 @installed("opencv")
-def test_opencv_refuses_a_picture_of_the_same_area_and_another_size(tmp_path):
+@pytest.mark.parametrize("layout", ["nchw", "nhwc"])
+@pytest.mark.parametrize("sides", [(16, 64), (64, 64), (33, 32), (1, 1)])
+def test_opencv_refuses_a_picture_of_another_size(tmp_path, layout, sides):
     import cv2
 
-    caffe_parser.convert(SPOTS, None, tmp_path / "m.onnx", target="opencv", input_shape="picture:1,1,32,32")
+    options = {"input_shape": "picture:1,1,32,32", "input_layout": layout}
+    caffe_parser.convert(SPOTS, None, tmp_path / "m.onnx", target="opencv", **options)
     net = cv2.dnn.readNetFromONNX(str(tmp_path / "m.onnx"))
     with pytest.raises(cv2.error):
-        net.setInput(np.ones((1, 1, 16, 64), np.float32))
+        net.setInput(np.ones((1, 1, *sides) if layout == "nchw" else (1, *sides, 1), np.float32))
         net.forward()
 
 
