@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -24,7 +24,7 @@ _TARGET = "opencv"
 
 
 class Model:
-    """`layers` are in the file's order, by the names that OpenCV 4 gave them. `inputs` are blobs."""
+    """`layers` are in the file's order, by the names that OpenCV 4.14 gave them. `inputs` are blobs."""
 
     def __init__(self, prototxt: Any, weights: Any, options: Options) -> None:
         self._options = options
@@ -34,11 +34,13 @@ class Model:
         # Its faults wait for `forward`, by when the program may have given shapes and blobs that mend them.
         imported = Extension(options).import_net(self._prototxt, None, need_weights=False).layers
         self.inputs = [top for each in imported if not each.layer.bottom for top in each.layer.top]
-        self.layers: dict[str, Layer] = {}
-        repeats = Counter[str]()
-        for layer in (each.layer for each in imported if each.layer.bottom and each.layer.top):
-            self.layers[f"{layer.name}_{repeats[layer.name]}" if repeats[layer.name] else layer.name] = layer
-            repeats[layer.name] += 1
+        own = _numbered(each.layer for each in imported if each.layer.bottom and each.layer.top)
+        self._renamed = _tops_of_convolutions(own)
+        self.layers = {self._renamed.get(name, name): layer for name, layer in own.items()}
+
+    def listed(self, name: str) -> str:
+        """The name in `layers`. A convolution answers to its own name too, as it did in earlier versions of OpenCV."""
+        return name if name in self.layers else self._renamed.get(name, name)
 
     def blobs(self, layer: Layer) -> list[Array]:
         """What the layer has learned, or has been given."""
@@ -77,3 +79,18 @@ class Model:
     def _scratch(self) -> tempfile.TemporaryDirectory[str]:
         """Python removes it with this object."""
         return tempfile.TemporaryDirectory(prefix="caffe-parser-")
+
+
+def _numbered(layers: Iterable[Layer]) -> dict[str, Layer]:
+    """By name. The repeats of a name get `_1`, `_2` and so on."""
+    named, repeats = {}, Counter[str]()
+    for layer in layers:
+        named[f"{layer.name}_{repeats[layer.name]}" if repeats[layer.name] else layer.name] = layer
+        repeats[layer.name] += 1
+    return named
+
+
+def _tops_of_convolutions(layers: Mapping[str, Layer]) -> dict[str, str]:
+    """OpenCV 4.14 names a convolution after its top. It refuses a net whose names then clash, which keeps its own."""
+    tops = {name: layer.top[0] for name, layer in layers.items() if layer.type == "Convolution"}
+    return tops if len({tops.get(name, name) for name in layers}) == len(layers) else {}

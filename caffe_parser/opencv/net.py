@@ -3,17 +3,22 @@
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 import cv2
 import numpy as np
 
 from caffe_parser.diagnostics import ConversionError, did_you_mean, failure, quoted
-from caffe_parser.graph import Array, Shape
+from caffe_parser.free_sizes import takes
+from caffe_parser.graph import Array, ComputeGraph, Ints
+from caffe_parser.graph.shape import show
 from caffe_parser.opencv.model import Model
 from caffe_parser.options import Options
 
 _MOST_ENGINES = 4  # each holds the weights
+_MOST_SIZES = 32  # that an engine remembers to have checked: enough for a pyramid
+_OF_SHAPES = ("input-shape", "shape-mismatch", "weights-mismatch")
 
 
 class Error(ConversionError, cv2.error):
@@ -42,17 +47,29 @@ def readNetFromCaffe(
     return Net(Model(bufferProto if prototxt is None else prototxt, None if is_left_out else weights, chosen))
 
 
-class _Engine(NamedTuple):
-    outputs: tuple[str, ...]
-    inputs: Mapping[str, Shape]
-    net: cv2.dnn.Net
+class _Engine:
+    def __init__(self, outputs: tuple[str, ...], graph: ComputeGraph, file: bytes) -> None:
+        self.outputs, self.graph = outputs, graph
+        self.net = cv2.dnn.readNetFromONNX(np.frombuffer(file, np.uint8))
+        self._taken = deque[Mapping[str, Ints]](maxlen=_MOST_SIZES)
 
-    def takes(self, arrays: Mapping[str, Array]) -> bool:
-        return all(name in arrays and _fits(arrays[name], shape) for name, shape in self.inputs.items())
+    def takes(self, shapes: Mapping[str, Ints]) -> bool:
+        """OpenCV 5 does not check: where two maps differ, it cuts the larger one."""
+        if shapes not in self._taken and takes(self.graph, shapes):
+            self._taken.append(shapes)
+        return shapes in self._taken
 
 
-def _fits(x: Array, shape: Shape) -> bool:
-    return x.ndim == len(shape) and all(a == b or not isinstance(b, int) for a, b in zip(x.shape, shape, strict=True))
+@contextmanager
+def _telling(shapes: Mapping[str, Ints]) -> Iterator[None]:
+    """A layer is often refused for the blob that the program gave, which the files do not show."""
+    try:
+        yield
+    except ConversionError as error:
+        given = [f"`setInput` gave `{name}` the shape {show(shape)}" for name, shape in shapes.items()]
+        notes = (*given, "a picture must go through `blobFromImage`, at a size that suits the net")
+        told = (replace(x, notes=(*x.notes, *notes)) if x.code in _OF_SHAPES else x for x in error.diagnostics)
+        raise ConversionError(*told) from None
 
 
 class Net:
@@ -72,18 +89,20 @@ class Net:
         if (name := name or next(iter(self._model.inputs), "")) not in self._model.inputs:
             raise failure("unknown-blob", f"the net has no input `{name}`", f"give {quoted(self._model.inputs)}")
         x = np.array(blob, np.float32, order="C")
+        if not (x.ndim and x.size):  # OpenCV 5 would end the process
+            raise failure("bad-input", f"the blob for `{name}` is empty", "check that the picture could be read")
         if np.any(mean) and x.ndim > 1:
             means = np.pad(np.ravel(mean).astype(np.float32), (0, x.shape[1]))[: x.shape[1]]
             x -= means.reshape(-1, *[1] * (x.ndim - 2))
         self._inputs[name] = x if scalefactor == 1 else x * np.float32(scalefactor)
 
     @_as_opencvs()
-    def forward(self, outputName: str | Sequence[str] = "", *, outBlobNames: Sequence[str] = ()) -> Any:
+    def forward(self, outputName: str | Sequence[str] | None = "", *, outBlobNames: Sequence[str] = ()) -> Any:
         """A layer's first top as that layer wrote it, or by default the last layer's. A list of names gives a tuple."""
-        names = outBlobNames or outputName
+        names = outBlobNames or outputName or ""
         blobs = list(map(self._blob, [names] if isinstance(names, str) else names))
         engine = self._engine(tuple(dict.fromkeys(blobs)))
-        for name in engine.inputs:
+        for name in engine.graph.inputs:
             engine.net.setInput(cv2.Mat(self._inputs[name], wrap_channels=False), name)
         results = dict(zip(engine.outputs, engine.net.forward(engine.outputs), strict=True))
         return results[blobs[0]] if isinstance(names, str) else tuple(results[blob] for blob in blobs)
@@ -94,22 +113,22 @@ class Net:
 
     def _blob(self, name: str) -> str:
         """A name that is no layer's is taken for a blob's."""
-        layer = self._model.layers.get(name or next(reversed(self._names), ""))
+        layer = self._model.layers.get(self._model.listed(name or next(reversed(self._names), "")))
         return f"{layer.top[0]}@{layer.name}" if layer else name
 
     def _engine(self, outputs: tuple[str, ...]) -> _Engine:
         alike = [engine for engine in self._engines if engine.outputs == outputs]
-        if engine := next((engine for engine in alike if engine.takes(self._inputs)), None):
+        shapes = {name: x.shape for name, x in self._inputs.items()}
+        if engine := next((engine for engine in alike if engine.takes(shapes)), None):
             self._engines.remove(engine)
         else:
-            shapes = {name: x.shape for name, x in self._inputs.items()}
-            graph, file = self._model.converted(outputs, shapes, free=bool(alike))
+            with _telling(shapes):
+                graph, file = self._model.converted(outputs, shapes, free=bool(alike))
             if unset := quoted(name for name in graph.inputs if name not in self._inputs):
                 raise failure("bad-input", f"nothing is given for {unset}", "call `setInput(blob, name)` first")
-            net = cv2.dnn.readNetFromONNX(np.frombuffer(file, np.uint8))
+            engine = _Engine(outputs, graph, file)
             for method, argument in self._settings.items():
-                getattr(net, method)(argument)
-            engine = _Engine(outputs, {name: x.shape for name, x in graph.inputs.items()}, net)
+                getattr(engine.net, method)(argument)
         self._engines.appendleft(engine)
         return engine
 
@@ -148,7 +167,8 @@ class Net:
 
     def getLayerId(self, layer: str) -> int:
         """Its place in `getLayerNames`, counted from 1, or -1."""
-        return self._names.index(layer) + 1 if layer in self._names else -1
+        name = self._model.listed(layer)
+        return self._names.index(name) + 1 if name in self._names else -1
 
     def getUnconnectedOutLayers(self) -> Array:
         """The ids of the layers that no other reads."""
@@ -163,13 +183,27 @@ class Net:
         return tuple(self._names[number - 1] for number in self.getUnconnectedOutLayers())
 
     @_as_opencvs()
-    def getLayer(self, layerId: int | str) -> "Layer":
-        """By its id or its name."""
+    def getLayer(self, layerId: int | str) -> "Layer | InputLayer":
+        """By its id or its name. Layer 0 stands for the inputs."""
+        if layerId in (0, InputLayer.name):
+            return InputLayer(self._model.inputs)
         name = layerId if isinstance(layerId, str) else dict(enumerate(self._names, 1)).get(int(layerId), "")
-        if name not in self._model.layers:
+        if (name := self._model.listed(name)) not in self._model.layers:
             help = f"{did_you_mean(name, self._names)}`getLayerNames` lists the layers"
             raise failure("unknown-blob", f"the net has no layer `{layerId}`", help)
         return Layer(self, name)
+
+
+@dataclass
+class InputLayer:
+    """Programs ask it whether the net has an input, such as `im_info`."""
+
+    inputs: Sequence[str]
+    name, type, blobs = "_input", "", ()
+
+    def outputNameToIndex(self, outputName: str) -> int:
+        """That input's place, or -1."""
+        return self.inputs.index(outputName) if outputName in self.inputs else -1
 
 
 class Layer:

@@ -9,16 +9,17 @@ import numpy as np
 SPOTS = Path(__file__).parents[3] / "examples/spots/deploy.prototxt"
 
 # Like MTCNN's first net: any size, layers in place, and two ends. The last layer is not the first by name.
+# The first is not named as its top is.
 FACES = """
 input: "data" input_dim: 1 input_dim: 3 input_dim: 12 input_dim: 12
-layer { name: "conv" type: "Convolution" bottom: "data" top: "conv" convolution_param { num_output: 4 kernel_size: 3 } }
+layer { name: "c" type: "Convolution" bottom: "data" top: "conv" convolution_param { num_output: 4 kernel_size: 3 } }
 layer { name: "bend" type: "PReLU" bottom: "conv" top: "conv" }
 layer { name: "pool" type: "Pooling" bottom: "conv" top: "small" pooling_param { kernel_size: 2 stride: 2 } }
 layer { name: "box" type: "Convolution" bottom: "small" top: "box" convolution_param { num_output: 4 kernel_size: 1 } }
 layer { name: "gain" type: "Scale" bottom: "small" top: "scaled" }
 layer { name: "prob" type: "Softmax" bottom: "scaled" top: "prob" }
 """
-FACES_SHAPES = {"conv": [(4, 3, 3, 3), 4], "bend": [4], "box": [(4, 4, 1, 1), 4], "gain": [4]}
+FACES_SHAPES = {"c": [(4, 3, 3, 3), 4], "bend": [4], "box": [(4, 4, 1, 1), 4], "gain": [4]}
 
 
 def write_files(folder):
@@ -39,6 +40,7 @@ def answers(read, folder):
     found = {
         "names": net.getLayerNames(),
         "ids": tuple(map(net.getLayerId, ("conv", "prob", "small"))),
+        "inputs": tuple(map(net.getLayer(0).outputNameToIndex, ("data", "im_info"))),
         "ends": (net.getUnconnectedOutLayers(), net.getUnconnectedOutLayersNames()),
         "blobs": net.getLayer(net.getLayerId("conv")).blobs[0],
     }
@@ -53,7 +55,7 @@ def answers(read, folder):
     net = read(str(folder / "faces.prototxt"), str(folder / "faces.caffemodel"))
     net.getLayer(net.getLayerId("gain")).blobs = [np.full((1, 4), 2.606, np.float32)]
     net.setInput(random.rand(1, 3, 12, 12).astype(np.float32))
-    found["new blobs"] = net.forward()
+    found["new blobs"] = net.forward(None)
 
     net = read(str(folder / "spots.prototxt"))
     net.getLayer("head").blobs = [np.float32([0, 0, 0, 0, 0, 10]).reshape(6, 1, 1, 1), np.float32([0, 0, 0, 0, 5, 0])]

@@ -59,6 +59,28 @@ def test_a_pyramid_converts_twice(tmp_path, monkeypatch):
     assert len(files) == 2
 
 
+def test_a_convolution_answers_to_its_top_and_to_its_name(tmp_path):
+    old_program.write_files(tmp_path)
+    net = readNetFromCaffe(tmp_path / "faces.prototxt", tmp_path / "faces.caffemodel")
+    net.setInput(np.random.default_rng(0).normal(size=(1, 3, 12, 12)))
+    by_top, by_name, bent = net.forward(["conv", "c", "bend"])
+    assert (by_top == by_name).all() and (by_top != bent).any()
+    assert net.getLayerId("conv") == net.getLayerId("c") == 1
+
+
+def test_maps_that_differ_are_refused_at_dynamic_sizes_too(tmp_path):
+    halved = layer("p", "Pooling", "x", more="pooling_param { kernel_size: 2 stride: 2 }")
+    doubled = layer("u", "Upsample", "p", more="upsample_param { scale: 2 }")
+    file, _ = write(tmp_path, source(1, 1, 4, 4) + halved + doubled + layer("y", "Eltwise", "x u"))
+    net = readNetFromCaffe(file, set="Upsample.dialect=darknet")
+    for side in (4, 6):
+        net.setInput(np.ones((1, 1, side, side)))
+        assert net.forward().sum() == 2 * side**2
+    net.setInput(np.ones((1, 1, 7, 7)))
+    with pytest.raises(Error, match=r"(?s)layer `y`.*`setInput` gave `x` the shape \[1, 1, 7, 7\]"):
+        net.forward()
+
+
 def test_a_question_is_answered_by_a_keyword(tmp_path):
     file, _ = write(tmp_path, source(1, 1, 2, 2) + layer("y", "Upsample", "x"))
     for options, side in (({}, None), ({"set": "Upsample.dialect=darknet"}, 2), ({"fork": "ascend"}, 4)):
@@ -76,6 +98,8 @@ def test_a_question_is_answered_by_a_keyword(tmp_path):
     [
         (lambda net: net.forward(), "nothing is given for `data`"),
         (lambda net: net.setInput(np.ones(3), "pixels"), "no input `pixels`"),
+        (lambda net: net.setInput(None), "the blob for `data` is empty"),
+        (lambda net: net.setInput(np.ones((0, 3, 4, 4))), "the blob for `data` is empty"),
         (lambda net: net.forward("conv"), "did you mean `conv1`"),
         (lambda net: net.getLayer(net.getLayerId("none")), "no layer `-1`"),
         (lambda net: readNetFromCaffe("none.prototxt"), "none.prototxt"),
