@@ -8,7 +8,7 @@ from caffe_parser.diagnostics import Diagnostic, LayerError, Place
 from caffe_parser.frontend.prototxt.checks import faults
 from caffe_parser.frontend.prototxt.message import Message
 from caffe_parser.frontend.prototxt.schema import LAYER, Schema
-from caffe_parser.frontend.prototxt.source import Block, Fault, Source, Span, span_of
+from caffe_parser.frontend.prototxt.source import Block, Fault, Item, Source, Span, span_of
 
 
 class BlobSpec(NamedTuple):
@@ -30,6 +30,7 @@ class Layer:
     top: list[str] = field(default_factory=list)
     specs: list[BlobSpec] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)  # those that no schema can mend
+    unplaced: list[Fault] = field(default_factory=list)  # a caffemodel's fields that have only a number
     notes: list[str] = field(default_factory=list)  # shown with its errors
     _misfits: dict[int, list[Fault]] = field(default_factory=dict)
 
@@ -61,6 +62,18 @@ class Layer:
         if id(schema) not in self._misfits:
             self._misfits[id(schema)] = list(faults(self.block, schema))
         return self._misfits[id(schema)]
+
+    def within(self, message: str, name: str) -> list[Item]:
+        """What is written for a field of one of its messages, unchecked."""
+        blocks = (item.value for item in self.block.get(message, ()) if isinstance(item.value, dict))
+        return [item for block in blocks for item in block.get(name, ())]
+
+    def write(self, message: str, name: str, text: str) -> None:
+        """Give a field of one of its messages another value."""
+        outer = self.block.setdefault(message, [Item({}, *self.span)])[-1]
+        if isinstance(outer.value, dict):
+            outer.value[name] = [Item(text, outer.start, outer.end)]
+            self._misfits.clear()
 
     def diagnostic(self, error: LayerError, *notes: str) -> Diagnostic:
         is_in_text = isinstance(error, Fault)
