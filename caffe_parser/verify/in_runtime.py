@@ -1,5 +1,7 @@
 """`verify --target`: the model once more, in the runtime that it is meant for."""
 
+import copy
+import math
 import os
 import pickle
 import shutil
@@ -12,14 +14,18 @@ from pathlib import Path
 
 import numpy as np
 
-from caffe_parser.diagnostics import ConversionError, Diagnostic
+from caffe_parser.diagnostics import ConversionError, Diagnostic, quoted
 from caffe_parser.graph import Array, ComputeGraph
 from caffe_parser.verify import runners
 from caffe_parser.verify.candidate import Candidate
 from caffe_parser.verify.comparison import Comparison, compare
+from caffe_parser.verify.decisions import can_tip, following
+from caffe_parser.verify.difference import of_values
 from caffe_parser.verify.onnx_model import OnnxModel
 from caffe_parser.verify.padded_rows import CaffesRows
-from caffe_parser.verify.pairing import input_ports, output_names
+from caffe_parser.verify.pairing import input_ports, output_names, without
+from caffe_parser.verify.reference import run
+from caffe_parser.verify.trial import HALF_TOLERANCE
 
 _TOLERANCE = 5e-3  # other runtimes approximate more freely
 _SECONDS = 1800
@@ -27,9 +33,9 @@ _LAST_WORDS = 3  # lines of what a runtime printed as it failed
 
 
 def in_runtime(
-    graph: ComputeGraph, model: OnnxModel, inputs: Mapping[str, Array], target: str, known: Comparison
+    graph: ComputeGraph, model: OnnxModel, inputs: Mapping[str, Array], target: str, tolerance: float | None
 ) -> Comparison | None:
-    """None if the runtime is not installed. It may be twice as far off as the model is `known` to be."""
+    """None if the runtime is not installed."""
     feeds = model.typed({port: inputs[name] for name, port in input_ports(graph, model).items()})
     if (arrays := _run(model, {port: feeds[port] for port in model.inputs}, target)) is None:
         return None
@@ -37,8 +43,11 @@ def in_runtime(
     def show(names: Sequence[str]) -> Iterator[Array]:
         return (arrays[name] if name in arrays else next(model.show(feeds, [name])) for name in names)
 
-    errors = (2 * difference.error for difference in known.outputs.values() if model.is_half or model.is_int8)
-    outputs, tolerance = output_names(graph, model, arrays), max([_TOLERANCE, *errors])
+    outputs, usual = output_names(graph, model, arrays), HALF_TOLERANCE if model.is_half else _TOLERANCE
+    if model.is_int8:
+        graph = _undecided(graph)
+        usual = max(HALF_TOLERANCE, 2 * _loss(graph, inputs, model.run_fused([feeds])[0], outputs))
+    tolerance = tolerance or usual
     candidate = Candidate(f"the model in `{target}`", arrays, show, outputs, tolerance, model.is_ours, model.is_half)
     if counts := CaffesRows(graph, candidate, inputs).count_names & model.showable(feeds):
         candidate = CaffesRows(graph, replace(candidate, names={*arrays, *counts}), inputs).candidate
@@ -46,7 +55,25 @@ def in_runtime(
     if result.unexamined or result.blurred:  # ONNX Runtime's inner values have shown the file itself to be right
         result.notes.append("a runtime shows only its outputs, and they say little for this input: give a real one")
         result.unexamined, result.blurred = [], None
+    if left_out := quoted(without(outputs, graph.outputs)):
+        result.notes.append(f"int8 tips each runtime's decisions its own way, so these were not compared: {left_out}")
     return result
+
+
+def _undecided(graph: ComputeGraph) -> ComputeGraph:
+    """Without the outputs that follow a decision, such as NMS."""
+    varying = following(graph, lambda value: value.producer.type == "Data")  # unlike priors
+    part, decided = copy.copy(graph), following(graph, lambda value: value in varying and can_tip(value))
+    part.outputs = {name: y for name, y in graph.outputs.items() if y not in decided}
+    return part
+
+
+def _loss(
+    graph: ComputeGraph, inputs: Mapping[str, Array], fused: Mapping[str, Array], outputs: Mapping[str, str]
+) -> float:
+    """The largest error in ONNX Runtime's results."""
+    pairs = ((y, fused[outputs[name]]) for name, y in run(graph, inputs).items() if outputs[name] in fused)
+    return max((of_values(ours, theirs, math.inf).error for ours, theirs in pairs), default=0)
 
 
 def _run(model: OnnxModel, feeds: Mapping[str, Array], target: str) -> dict[str, Array] | None:

@@ -77,7 +77,7 @@ def verify_model(
         words = [f"{name} {show(first.arrays[name].shape)}: {first.words[name]}" for name in graph.inputs]
         runtime = None
         if target in RUNNERS and report.passed and not as_picture:
-            runtime = in_runtime(graph, model, first.arrays, target, report.model)
+            runtime = in_runtime(graph, model, first.arrays, target, tolerance)
         if report.passed and not runtime and target not in ("", "onnx", "onnxruntime"):
             why = "is not installed" if target in RUNNERS else "cannot be run from here"
             report.model.notes.append(f"`{target}` {why}, so only ONNX Runtime ran the model")

@@ -75,6 +75,40 @@ def test_what_a_target_works_round(tmp_path, target, name, options):
     assert report.passed and report.runtime.outputs
 
 
+@installed("openvino")
+def test_an_int8_runtime_is_judged_by_the_sample_that_it_ran(tmp_path):
+    files, model = TINY.write(tmp_path), tmp_path / "m.onnx"
+    samples = np.random.default_rng(0).uniform(-1, 1, (12, 3, 8, 8)).astype(np.float32)
+    np.save(tmp_path / "samples.npy", samples)
+    caffe_parser.convert(*files, model, target="openvino", int8=True, calibrate=tmp_path / "samples.npy")
+    samples[0] *= 2  # beyond the ranges, so that it loses far more than the others
+    graph = caffe_parser.load(*files)
+    alone, among = (
+        verify_model(graph, model, {"data": x}, min_snr=0, target="openvino").runtime for x in (samples[:1], samples)
+    )
+    assert among.verdict == "passed" and among.tolerance == alone.tolerance > 0.05
+    assert verify_model(graph, model, {"data": samples[1:]}, target="openvino").runtime.tolerance < alone.tolerance
+
+
+@installed("openvino")
+@pytest.mark.parametrize(("detections", "compared"), [("decoded", ["detections"]), ("caffe", [])])
+def test_an_int8_detector_is_compared_only_without_its_nms(tmp_path, detections, compared):
+    np.save(tmp_path / "samples.npy", np.random.default_rng(0).random((4, 1, 32, 32), np.float32))
+    options = {"int8": True, "calibrate": tmp_path / "samples.npy", "detections": detections}
+    summary = caffe_parser.convert(SPOTS, None, tmp_path / "m.onnx", target="openvino", verify=True, **options)
+    runtime = summary.verification.runtime
+    assert list(runtime.outputs) == compared
+    assert any("not compared" in note for note in runtime.notes) == (not compared)
+
+
+@installed("opencv")
+def test_the_users_tolerance_holds_for_the_runtime_too(tmp_path):
+    files = TINY.write(tmp_path)
+    caffe_parser.convert(*files, tmp_path / "m.onnx", target="opencv")
+    report = verify_model(caffe_parser.load(*files), tmp_path / "m.onnx", tolerance=1e-4, target="opencv")
+    assert report.runtime.tolerance == 1e-4
+
+
 @installed("tract")
 def test_tract_in_float16(tmp_path):
     summary = caffe_parser.convert(*TINY.write(tmp_path), tmp_path / "m.onnx", target="tract", fp16=True, verify=True)
