@@ -26,6 +26,8 @@ def test_the_plain_forms_give_caffes_outputs(case, tmp_path):
         ("tract", "roi-align-sampled", ["tract has no RoiAlign", "layer `y`"]),
         ("tract", "size-spp", ["dynamic size", "--input-shape"]),
         ("tract", "ctc-any-length", ["dynamic size", "--input-shape"]),
+        ("mnn", "video-pooling-rounds-up", ["3D pooling", "layer `y`"]),
+        ("mnn", "video-pooling-averages-the-padding", ["3D pooling", "layer `y`"]),
         ("mnn", "deconv-3d", ["MNN gets a deconvolution wrong", "layer `y`"]),
         ("mnn", "dynamic-ssd-batch", ["dynamic batch", "--detections decoded"]),
         ("ncnn", "deconv-hw", ["batch of 1"]),

@@ -6,6 +6,7 @@ import numpy as np
 
 from caffe_parser.graph import ComputeGraph, Ints, Node, Tensor
 from caffe_parser.ops.decoding import array_if_constant
+from caffe_parser.ops.pooling import Pool
 from caffe_parser.options import Options
 from caffe_parser.targets.forms import chips, in_forms, unpooling
 from caffe_parser.targets.forms.builder import FormBuilder
@@ -13,10 +14,12 @@ from caffe_parser.targets.limit import Limit
 from caffe_parser.targets.mappers import Mappers
 from caffe_parser.targets.onnx import OnnxBuilder, OnnxTarget, OnnxValue
 from caffe_parser.targets.onnx.mappers.regions import roi_align_average
+from caffe_parser.targets.onnx.workarounds import softplus
 
 _forms, _exact, _mappers = Mappers(), Mappers(), Mappers()
 _forms.maps("ArgMax")(chips.argmax)  # its own gives a tie to the first
 _forms.maps("MaxPoolWithMask")(unpooling.max_pool_with_mask)  # its own indices are not always the first maximum's
+_mappers.maps("BNLL")(softplus)  # its own overflows
 
 
 @_mappers.maps("ROIAlignAverage")
@@ -60,6 +63,11 @@ def _is_not_flat(node: Node) -> bool:
     return node.output.rank != 4
 
 
+def _has_padding_that_it_misreads(node: Node) -> bool:
+    begins, ends = node.attrs["begins"], node.attrs["ends"]
+    return begins != ends if node.attrs["mode"] == Pool.MAX else any(begins + ends)
+
+
 _LIMITS = (
     Limit(
         ["Survivors"],
@@ -68,6 +76,7 @@ _LIMITS = (
         "give a number for the batch in --input-shape, or --detections decoded",
     ),
     Limit(["DeconvolutionND"], _is_not_flat, "gets a deconvolution wrong that has other than two axes"),
+    Limit(["PoolingND"], _has_padding_that_it_misreads, "gets a 3D pooling wrong whose windows pass the border so"),
     Limit(["ConvND"], lambda node: node.output.rank == 3, "gives a convolution over one axis another shape"),
 )
 

@@ -58,6 +58,7 @@ def test_a_whole_detector(tmp_path, target):
         for target, name, options in [
             ("mnn", "lstm-junhyuk", {}),
             ("mnn", "unpool-scale", {}),
+            ("mnn", "bnll-large", {}),
             ("mnn", "ascend-roi-pooling-two-scales", {}),
             ("opencv", "roi-pooling", {}),
             ("opencv", "detection-defaults", {}),
