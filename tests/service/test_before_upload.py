@@ -35,6 +35,20 @@ def test_the_target_is_implied(compiled):
     assert [y.name for y in model.graph.output] == ["y", "y/count"]
 
 
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"target": "onnx"}, "misread"),
+        ({"detections": "caffe"}, "cannot give"),
+        ({"format": "air", "fp16": True}, "means nothing"),
+        ({"input_layout": "nhwc", "dynamic_image_size": "8,8;9,9"}, "channels come first"),
+    ],
+)
+def test_options_that_do_not_suit_atc_are_refused_before_the_net_is_read(compiled, options, words):
+    problem = refusal(compiled, "no net {", **options)
+    assert (problem.code, words in problem.message) == ("bad-option", True), problem
+
+
 @pytest.mark.parametrize(("chip", "mode"), [(CHIP, "force_fp32"), ("Ascend910B1", "must_keep_origin_dtype")])
 def test_values_past_float16_are_refused_with_a_mode_that_the_chip_takes(compiled, chip, mode):
     problem = refusal(compiled, CUBE, soc_version=chip)
@@ -61,12 +75,16 @@ def test_a_large_mask_is_no_risk(compiled):
         (3, f"{COLOUR} src_image_size_w: 224 src_image_size_h: 8", {}, "a width of 224, but `x` is"),
         (3, f"{COLOUR} src_image_size_h: 8 crop: true crop_size_h: 6", {}, "a height of 6"),
         (1, COLOUR, {}, "in colour"),
+        (1, "input_format: YUV420SP_U8 csc_switch: true", {}, "in colour"),
         (3, "input_format: YUV400_U8", {}, "a grey picture"),
         (9, COLOUR, {}, "AIPP gives a picture"),
         (3, f"{COLOUR} related_input_rank: 1", {}, "no such input"),
         (3, f"{COLOUR} mean_chn_0: 104", {"mean": "104,117,123"}, "what --mean then does again"),
         (3, f"{COLOUR} var_reci_chn_0: 0.5", {"scale": 0.5}, "what --scale then does again"),
         (3, f"{COLOUR} rbuv_swap_switch: true", {"swap_rb": True}, "what --swap-rb then does again"),
+        (3, f"{COLOUR} var_reci_chn_0: 0.5", {"scale": "0.5,1,1.5"}, "what --scale then does again"),
+        (3, COLOUR, {"input_type": "uint8"}, "what --input-type then does again"),
+        (3, COLOUR, {"input_layout": "nhwc"}, "what --input-layout then does again"),
     ],
 )
 def test_an_aipp_file_must_fit_the_net(compiled, channels, fields, options, words):
@@ -78,6 +96,7 @@ def test_an_aipp_file_must_fit_the_net(compiled, channels, fields, options, word
     ("channels", "fields", "options"),
     [
         (3, f"{COLOUR} src_image_size_h: 20 crop: true crop_size_h: 6 padding: true top_padding_size: 2", {}),
+        (3, f"{COLOUR} src_image_size_h: 20 src_image_size_w: 20 crop: true load_start_pos_h: 2", {}),
         (1, f"{COLOUR} csc_switch: true matrix_r0c0: 76", {}),
         (3, COLOUR, {"mean": "104,117,123"}),
     ],
