@@ -30,6 +30,7 @@ def test_the_plain_forms_give_caffes_outputs(case, tmp_path):
         ("mnn", "video-pooling-averages-the-padding", ["3D pooling", "layer `y`"]),
         ("mnn", "deconv-3d", ["MNN gets a deconvolution wrong", "layer `y`"]),
         ("mnn", "dynamic-ssd-batch", ["dynamic batch", "--detections decoded"]),
+        ("mnn", "in-place-through-reshape", ["another shape", "--outputs"]),
         ("ncnn", "deconv-hw", ["batch of 1"]),
         ("ncnn", "relu", ["the net has none"]),
         ("rknn", "filter", ["RKNN has no", "NonZero"]),

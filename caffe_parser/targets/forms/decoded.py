@@ -19,7 +19,7 @@ from caffe_parser.targets.forms.builder import FormBuilder
 from caffe_parser.targets.mappers import Mappers
 
 _DECODERS = Mappers()
-_WITH_NMS = "for a runtime that has NMS, give --detections caffe"
+_WITH_NMS = "for a runtime that has NMS, give --detections caffe or padded"
 
 
 def without_nms(graph: ComputeGraph) -> ComputeGraph:

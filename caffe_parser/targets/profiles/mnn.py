@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from caffe_parser.graph import ComputeGraph, Ints, Node, Tensor
+from caffe_parser.diagnostics import ConversionError
+from caffe_parser.graph import ComputeGraph, Ints, Node, Tensor, Trait
 from caffe_parser.ops.decoding import array_if_constant
 from caffe_parser.ops.pooling import Pool
 from caffe_parser.options import Options
@@ -52,8 +53,26 @@ def oblong(g: FormBuilder, x: Any, weights: Any, bias: Any, *, pads: Ints, **att
     )
 
 
+def _reshapes_again(node: Node) -> bool:
+    """Whether the node reshapes what an activation made of a reshaped value."""
+    if not node.has(Trait.KEEPS_ORDER) or node.output.shape == node.operands[0].shape:
+        return False
+    between = node.operands[0].producer
+    is_activation = between.has(Trait.ELEMENTWISE) and between.type != "SoftmaxV2"
+    return is_activation and between.operands[0].producer.has(Trait.KEEPS_ORDER)
+
+
 class MnnTarget(OnnxTarget):
     def formed(self, graph: ComputeGraph, options: Options) -> ComputeGraph:
+        outputs = set(graph.outputs.values())
+        lost = Limit(
+            [],
+            lambda node: _reshapes_again(node) and node.operands[0] in outputs,
+            "merges this reshaping with the one before, and gives the output between them another shape",
+            "leave that output out with --outputs",
+        )
+        if problems := list(lost.problems(graph, self.title)):
+            raise ConversionError(*problems)
         formed = super().formed(graph, options)
         has_masks = any(node.type == "MaxPoolWithMask" for node in graph.nodes)
         return in_forms(formed, "caffe", for_chips=False, own=[_exact]) if has_masks else formed
