@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-import numpy as np
-
 from caffe_parser.diagnostics import Place
 from caffe_parser.graph import Array, ComputeGraph, Edge, Trait
 from caffe_parser.options import Options
@@ -86,10 +84,11 @@ class Bench:
                 model.write(output, None)
             with running(place):
                 opened = session(folder / "model.onnx", fused=self._is_fused)
-        names, byte_inputs = list(graph.outputs), [name for name, how in graph.preprocessing.items() if how.takes_bytes]
+        names = list(graph.outputs)
+        as_bytes = {name for name, how in graph.preprocessing.items() if how.takes_bytes}
 
         def run(inputs: Mapping[str, Array]) -> dict[str, Array]:
-            feeds = {**inputs, **{name: inputs[name].astype(np.uint8) for name in byte_inputs}}
+            feeds = {name: x.astype("uint8") if name in as_bytes else x for name, x in inputs.items()}
             with running(place):
                 return dict(zip(names, opened.run(names, feeds), strict=True))
 

@@ -58,9 +58,14 @@ def test_a_whole_detector(tmp_path, target):
         for target, name, options in [
             ("mnn", "lstm-junhyuk", {}),
             ("mnn", "unpool-scale", {}),
+            ("mnn", "bnll-large", {}),
+            ("mnn", "ascend-roi-pooling-two-scales", {}),
             ("opencv", "roi-pooling", {}),
             ("opencv", "detection-defaults", {}),
+            ("opencv", "ascend-yolo-v2-boxes", {}),
             ("tract", "reverse-time", {}),
+            ("tract", "ctc-blank-first", {}),
+            ("tract", "detection-batch", {"detections": "padded"}),
             ("openvino", "detection-batch", {"detections": "padded"}),
         ]
     ],
@@ -69,6 +74,46 @@ def test_what_a_target_works_round(tmp_path, target, name, options):
     case = BY_NAME[name]
     report = converted(case.write(tmp_path), tmp_path, target, case.inputs(), **case.options, **options)
     assert report.passed and report.runtime.outputs
+
+
+@installed("openvino")
+def test_an_int8_runtime_is_judged_by_the_sample_that_it_ran(tmp_path):
+    files, model = TINY.write(tmp_path), tmp_path / "m.onnx"
+    samples = np.random.default_rng(0).uniform(-1, 1, (12, 3, 8, 8)).astype(np.float32)
+    np.save(tmp_path / "samples.npy", samples)
+    caffe_parser.convert(*files, model, target="openvino", int8=True, calibrate=tmp_path / "samples.npy")
+    samples[0] *= 2  # beyond the ranges, so that it loses far more than the others
+    graph = caffe_parser.load(*files)
+    alone, among = (
+        verify_model(graph, model, {"data": x}, min_snr=0, target="openvino").runtime for x in (samples[:1], samples)
+    )
+    assert among.verdict == "passed" and among.tolerance == alone.tolerance > 0.05
+    assert verify_model(graph, model, {"data": samples[1:]}, target="openvino").runtime.tolerance < alone.tolerance
+
+
+@installed("openvino")
+@pytest.mark.parametrize(("detections", "compared"), [("decoded", ["detections"]), ("caffe", [])])
+def test_an_int8_detector_is_compared_only_without_its_nms(tmp_path, detections, compared):
+    np.save(tmp_path / "samples.npy", np.random.default_rng(0).random((4, 1, 32, 32), np.float32))
+    options = {"int8": True, "calibrate": tmp_path / "samples.npy", "detections": detections}
+    summary = caffe_parser.convert(SPOTS, None, tmp_path / "m.onnx", target="openvino", verify=True, **options)
+    runtime = summary.verification.runtime
+    assert list(runtime.outputs) == compared
+    assert any("not compared" in note for note in runtime.notes) == (not compared)
+
+
+@installed("opencv")
+def test_the_users_tolerance_holds_for_the_runtime_too(tmp_path):
+    files = TINY.write(tmp_path)
+    caffe_parser.convert(*files, tmp_path / "m.onnx", target="opencv")
+    report = verify_model(caffe_parser.load(*files), tmp_path / "m.onnx", tolerance=1e-4, target="opencv")
+    assert report.runtime.tolerance == 1e-4
+
+
+@installed("tract")
+def test_tract_in_float16(tmp_path):
+    summary = caffe_parser.convert(*TINY.write(tmp_path), tmp_path / "m.onnx", target="tract", fp16=True, verify=True)
+    assert summary.verification.runtime.outputs
 
 
 @installed("opencv")
@@ -87,13 +132,16 @@ def test_a_model_for_another_target_fails_there(tmp_path, name, code):
 
 
 @installed("opencv")
-def test_opencv_refuses_a_picture_of_the_same_area_and_another_size(tmp_path):
+@pytest.mark.parametrize("layout", ["nchw", "nhwc"])
+@pytest.mark.parametrize("sides", [(16, 64), (64, 64), (33, 32), (1, 1)])
+def test_opencv_refuses_a_picture_of_another_size(tmp_path, layout, sides):
     import cv2
 
-    caffe_parser.convert(SPOTS, None, tmp_path / "m.onnx", target="opencv", input_shape="picture:1,1,32,32")
+    options = {"input_shape": "picture:1,1,32,32", "input_layout": layout}
+    caffe_parser.convert(SPOTS, None, tmp_path / "m.onnx", target="opencv", **options)
     net = cv2.dnn.readNetFromONNX(str(tmp_path / "m.onnx"))
     with pytest.raises(cv2.error):
-        net.setInput(np.ones((1, 1, 16, 64), np.float32))
+        net.setInput(np.ones((1, 1, *sides) if layout == "nchw" else (1, *sides, 1), np.float32))
         net.forward()
 
 
