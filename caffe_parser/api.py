@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from caffe_parser.costs import multiply_adds, parameter_counts
 from caffe_parser.diagnostics import ConversionError
 from caffe_parser.frontend.finite import naming_every_bad_blob
 from caffe_parser.graph import ComputeGraph
@@ -64,6 +65,7 @@ def _load(net: File, weights: File | None, options: Options) -> ComputeGraph:
     imported = Extension(options).import_net(Path(net), None if weights is None else Path(weights))
     if imported.problems:
         raise ConversionError(*imported.problems)
+    imported.graph.parameters = sum(parameter_counts(imported.layers))
     return imported.graph
 
 
@@ -76,6 +78,7 @@ def _target(path: Path, options: Options, verify: bool = False) -> Target:
 def _save(
     graph: ComputeGraph, path: Path, target: Target, options: Options, progress: Progress | None, verify: bool = False
 ) -> Summary:
+    work = multiply_adds(graph.nodes)
     with naming_every_bad_blob(graph), writing(path, graph.sources) as output:
         lean = prepared(graph, target, options)
         written = target.lower(lean, options).write(output, progress)
@@ -101,4 +104,6 @@ def _save(
         notes=[*lean.notes, *written.notes],
         verification=report,
         plugin_files=graph.plugin_files,
+        parameters=graph.parameters,
+        multiply_adds=work,
     )

@@ -23,6 +23,8 @@ class Summary:
     notes: Sequence[str]
     verification: Report | None = None
     plugin_files: Sequence[Path] = ()  # the plugins' own modules
+    parameters: int = 0
+    multiply_adds: int | None = None  # None where a size is dynamic
 
     def lines(self) -> list[str]:
         size = f"{self.size / 1e6:,.1f} MB" if self.size >= 1e6 else f"{self.size / 1e3:.1f} kB"

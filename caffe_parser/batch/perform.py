@@ -12,9 +12,10 @@ from caffe_parser.batch.fingerprints import Fingerprint, Fingerprints, stamps_of
 from caffe_parser.batch.job import Job
 from caffe_parser.batch.plugin_files import PluginModules, own_code
 from caffe_parser.batch.pool import Finished
-from caffe_parser.batch.results import Outcome
+from caffe_parser.batch.results import Figures, Outcome
 from caffe_parser.batch.state import Record
 from caffe_parser.diagnostics import ConversionError
+from caffe_parser.graph.shape import show
 from caffe_parser.summary import Summary
 
 
@@ -39,10 +40,9 @@ class Performer:
             message, note = f"{type(error).__name__}: {error}", f"raised at {frame.filename}:{frame.lineno}"
             problems = (job.problem("job-crashed", message, "unless a plugin raised it, please report this", note),)
         else:
-            figures = summary.verification.as_json() if summary.verification else None
-            return Outcome(
-                job, "converted", time.monotonic() - start, (), summary.files, summary.notes, figures
-            ), record
+            verification = summary.verification.as_json() if summary.verification else None
+            made = summary.files, summary.notes, verification, _figures(summary)
+            return Outcome(job, "converted", time.monotonic() - start, (), *made), record
         return Outcome(job, "failed", time.monotonic() - start, problems), None
 
     def _converted(self, job: Job) -> tuple[Summary, Record | None]:
@@ -69,12 +69,18 @@ class Performer:
             plugin_files=tuple(file.as_posix() for file in plugin_files),
             notes=tuple(summary.notes),
             verification=summary.verification.as_json() if summary.verification else None,
+            figures=_figures(summary),
         )
 
     def _fingerprinted(self, job: Job, paths: Sequence[Path]) -> dict[str, Fingerprint] | None:
         """None if any cannot be read, since nothing could then show the job to be up to date."""
         found = {path.as_posix(): each for path in paths if (each := self._fingerprints.of(job.folder / path))}
         return found if len(found) == len(set(paths)) else None
+
+
+def _figures(summary: Summary) -> Figures:
+    ends = ([f"{name} {show(shape)}" for name, shape in each.items()] for each in (summary.inputs, summary.outputs))
+    return Figures(summary.size, summary.parameters, summary.multiply_adds, *ends)
 
 
 def _within(job: Job, file: Path) -> Path:

@@ -1,4 +1,4 @@
-"""Results for programs: JSON, and the JUnit XML that CI systems show."""
+"""The formats of `--report`. Those for programs are here: JSON, and the JUnit XML that CI systems show."""
 
 import json
 from collections.abc import Callable
@@ -13,9 +13,15 @@ from caffe_parser.version import __version__
 
 def report_writer(path: Path) -> Callable[[Results], bytes]:
     """The function that renders results in the format of `path`'s suffix."""
-    if writer := {".json": _json, ".xml": _junit}.get(path.suffix.lower()):
+    suffix = path.suffix.lower()
+    if suffix in (".html", ".csv"):
+        from caffe_parser.reports.inventory import inventory_csv, inventory_page
+
+        return inventory_page if suffix == ".html" else inventory_csv
+    if writer := {".json": _json, ".xml": _junit}.get(suffix):
         return writer
-    raise file_error("cannot-write", "the report's suffix names no format", path, "end the name with .json or .xml")
+    help = "end the name with .html, .csv, .json or .xml"
+    raise file_error("cannot-write", "the report's suffix names no format", path, help)
 
 
 def _json(results: Results) -> bytes:

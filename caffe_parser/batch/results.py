@@ -1,8 +1,8 @@
 """What became of each job."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,8 +12,19 @@ from caffe_parser.diagnostics import Diagnostic, quoted
 
 
 @dataclass(frozen=True)
+class Figures:
+    """What an inventory says of a converted model. The state file keeps them, for the runs that skip the job."""
+
+    size: int  # in bytes
+    parameters: int
+    multiply_adds: int | None
+    inputs: Sequence[str]  # each one's name and shape
+    outputs: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Outcome:
-    """A skipped job has the notes and verification of the run that made its files."""
+    """A skipped job has the notes, figures and verification of the run that made its files."""
 
     job: Job
     status: Literal["converted", "skipped", "failed"]
@@ -22,6 +33,7 @@ class Outcome:
     files: Sequence[Path] = ()  # relative to the job file
     notes: Sequence[str] = ()
     verification: dict[str, Any] | None = None
+    figures: Figures | None = None
 
     def remark(self) -> str:
         """The table's last column: the codes of a failure, or the files and what holds for them."""
@@ -37,6 +49,7 @@ class Results:
 
     outcomes: Sequence[Outcome]  # in the file's order
     seconds: float
+    left_out: Mapping[str, str] = field(default_factory=dict)  # the files that no job converts, and why
 
     @property
     def failed(self) -> list[Outcome]:

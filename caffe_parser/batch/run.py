@@ -62,7 +62,9 @@ def _run(
 ) -> list[Outcome]:
     state = State(job_file.state)
     outcomes = {
-        job.output: Outcome(job, "skipped", 0, (), list(map(Path, record.files)), record.notes, record.verification)
+        job.output: Outcome(
+            job, "skipped", 0, (), list(map(Path, record.files)), record.notes, record.verification, record.figures
+        )
         for job in job_file.jobs
         if not force and (record := state.current(job))
     }

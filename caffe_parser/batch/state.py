@@ -15,6 +15,7 @@ import msgspec
 from caffe_parser.batch.fingerprints import Fingerprint, Fingerprints
 from caffe_parser.batch.job import Job
 from caffe_parser.batch.plugin_files import PluginModules
+from caffe_parser.batch.results import Figures
 from caffe_parser.diagnostics import ConversionError
 from caffe_parser.output import writing
 
@@ -30,6 +31,7 @@ class Record(msgspec.Struct, frozen=True):
     plugin_files: tuple[str, ...] = ()  # of modules: which there are can change while the job stays the same
     notes: tuple[str, ...] = ()
     verification: dict[str, Any] | None = None
+    figures: Figures | None = None
 
 
 class State:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from caffe_parser.api import File
-from caffe_parser.check.costs import layer_costs
 from caffe_parser.check.report import Report
+from caffe_parser.costs import layer_costs
 from caffe_parser.diagnostics import collecting, distinct
 from caffe_parser.dumps import check_suffix, write_dump
 from caffe_parser.frontend import Imported
@@ -24,9 +24,28 @@ from caffe_parser.targets.profiles import target_named
 __all__ = ["Report", "check_net"]
 
 
-def check_net(net: File, weights: File | None = None, *, dump: File | None = None, **options: Any) -> Report:
-    """Faults are in the report, and not raised. The options are those of `convert`."""
-    report = Report()
+def check_net(net: File, weights: File | None = None, *, report: File | None = None, **options: Any) -> Report:
+    """Faults are in the result, and not raised. `report` names a page to write, even for a net with faults.
+
+    The other options are those of `convert`, and `dump`.
+    """
+    if not report:
+        return _checked(net, weights, **options)[0]
+    from caffe_parser.check.overview import overview_of
+    from caffe_parser.reports import page_path
+    from caffe_parser.reports.model import write_model_page
+
+    path = page_path(report)
+    found, imported = _checked(net, weights, **options)
+    with collecting(found.problems):
+        write_model_page(path, found, overview_of(Path(net), Path(weights) if weights else None, imported))
+    return found
+
+
+def _checked(
+    net: File, weights: File | None, *, dump: File | None = None, **options: Any
+) -> tuple[Report, Imported | None]:
+    report, imported = Report(), None
     with collecting(report.problems):
         chosen = Options.read(options)
         target = target_named(chosen.target)
@@ -48,7 +67,7 @@ def check_net(net: File, weights: File | None = None, *, dump: File | None = Non
         if dump:
             write_dump(imported.graph, Path(dump))
     report.problems = list(distinct(report.problems))
-    return report
+    return report, imported
 
 
 def _describe(imported: Imported, report: Report) -> None:
@@ -63,7 +82,7 @@ def _describe(imported: Imported, report: Report) -> None:
         elif not layer.is_valid and layer.nodes[-1].type == UNCHECKED:
             report.unchecked.append(layer.layer.place)
     with collecting(report.problems):
-        report.layers = list(layer_costs(layer for layer in imported.layers if layer.is_valid))
+        report.layers = list(layer_costs([layer for layer in imported.layers if layer.is_valid]))
 
 
 def _valid_part(graph: ComputeGraph) -> ComputeGraph:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from caffe_parser.check.costs import LayerCost
 from caffe_parser.columns import aligned
+from caffe_parser.costs import LayerCost
 from caffe_parser.diagnostics import Diagnostic, Place, quoted
 from caffe_parser.graph.shape import Shape, show
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @click.argument("jobs", type=FILE, required=False, metavar="JOBS.yaml")
 @click.option("--workers", type=click.IntRange(min=1), metavar="N", help="Jobs to run at once; one a core by default.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, over a shared file system.")
-@click.option("--report", type=FILE, metavar="FILE", help="Write the results as .json, or as JUnit .xml.")
+@click.option("--report", type=FILE, metavar="FILE", help="Write the results: .html, .csv, .json or JUnit .xml.")
 @click.option("--force", is_flag=True, help="Also run the jobs that are up to date.")
 @click.option("--init", type=FILE, metavar="DIR", help="Write JOBS.yaml, or DIR/jobs.yaml, for the models under DIR.")
 def command(
@@ -35,7 +35,7 @@ def command(
     \b
     Examples:
       caffe-parser batch --init models
-      caffe-parser batch models/jobs.yaml --report results.xml
+      caffe-parser batch models/jobs.yaml --report results.html
     """
     if init:
         if workers or scheduler or report or force:
@@ -48,8 +48,8 @@ def command(
         raise click.UsageError("give a job file, or write one with --init DIR")
     if workers and scheduler:
         raise click.UsageError("--workers and --scheduler exclude each other: a cluster has its own workers")
-    if report and report.suffix.lower() not in (".json", ".xml"):
-        raise click.BadParameter("end the name with .json or .xml", param_hint="'--report'")
+    if report and report.suffix.lower() not in (".html", ".csv", ".json", ".xml"):
+        raise click.BadParameter("end the name with .html, .csv, .json or .xml", param_hint="'--report'")
     from caffe_parser.batch.run import run_batch
 
     with _bar() if sys.stderr.isatty() else nullcontext(_log) as watch:

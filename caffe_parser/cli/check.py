@@ -17,6 +17,9 @@ from caffe_parser.options import Options
 @click.argument("weights", type=FILE, required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option("--dump", type=FILE, metavar="FILE", help="Write the compute graph: .pbtxt (GE text), .dot or .svg.")
+@click.option(
+    "--report", type=FILE, metavar="FILE.html", help="Write a page with the graph, costs, faults and targets."
+)
 @flags_of(Options)
 def command(net: Path, weights: Path | None, as_json: bool, dump: Path | None, **options: Any) -> None:
     """Find every fault in a net, or list its layers and their costs.
@@ -25,7 +28,7 @@ def command(net: Path, weights: Path | None, as_json: bool, dump: Path | None, *
 
     \b
     Example:
-      caffe-parser check deploy.prototxt --dump graph.svg
+      caffe-parser check deploy.prototxt --report net.html
     """
     from caffe_parser.check import check_net
 

@@ -40,6 +40,7 @@ class ComputeGraph:
         self.outputs: dict[str, Edge] = {}
         self.preprocessing: dict[str, Preprocessing] = {}  # by input
         self.notes: list[str] = []  # what the user should know about how the net was read
+        self.parameters = 0  # how many values the net learned
         self.sources: list[Path] = []  # the files that it came from, which no output may replace
         self.plugin_files: list[Path] = []  # those of them that are plugins' own modules
         self.node_names, self.edge_names = Names(), Names()

@@ -1,6 +1,6 @@
 """What each layer learns and computes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from caffe_parser.diagnostics import ConversionError, LayerError
@@ -19,7 +19,16 @@ class LayerCost:
     multiply_adds: int | None  # None where a size is dynamic
 
 
-def layer_costs(layers: Iterable[ImportedLayer]) -> Iterator[LayerCost]:
+def layer_costs(layers: Sequence[ImportedLayer]) -> Iterator[LayerCost]:
+    """For layers that are all valid."""
+    for imported, parameters in zip(layers, parameter_counts(layers), strict=True):
+        layer = imported.layer
+        outputs = {name: top.shape for name, top in zip(layer.top, imported.tops, strict=True) if top}
+        yield LayerCost(layer.name, layer.kind, layer.place.line, outputs, parameters, multiply_adds(imported.nodes))
+
+
+def parameter_counts(layers: Iterable[ImportedLayer]) -> Iterator[int]:
+    """How many values each layer learns."""
     shared: set[str] = set()
     for imported in layers:
         layer, parameters = imported.layer, 0
@@ -27,10 +36,13 @@ def layer_costs(layers: Iterable[ImportedLayer]) -> Iterator[LayerCost]:
             key = layer.specs[index].name if index < len(layer.specs) else ""
             parameters += 0 if key and key in shared else tensor.size
             shared.add(key)
-        costs = list(map(_multiply_adds, imported.nodes))
-        outputs = {name: top.shape for name, top in zip(layer.top, imported.tops, strict=True) if top}
-        total = None if None in costs else sum(filter(None, costs))
-        yield LayerCost(layer.name, layer.kind, layer.place.line, outputs, parameters, total)
+        yield parameters
+
+
+def multiply_adds(nodes: Iterable[Node]) -> int | None:
+    """Of all the nodes together. None if a size that counts is dynamic."""
+    costs = list(map(_multiply_adds, nodes))
+    return None if None in costs else int(sum(filter(None, costs)))
 
 
 def _multiply_adds(node: Node) -> int | None:

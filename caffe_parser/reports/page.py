@@ -1,0 +1,62 @@
+"""Filling in a template. Every value is escaped, and the page may load nothing and run no script but its own."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from datetime import datetime
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from caffe_parser.diagnostics import printable
+from caffe_parser.graph.shape import show
+from caffe_parser.output import writing
+from caffe_parser.version import __version__
+
+
+def rendered(template: str, **values: Any) -> bytes:
+    """The whole page, with its style and script inside it."""
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: value if isinstance(value, Markup) else printable(str(value)),
+    )
+    environment.filters |= {"count": _count, "rounded": rounded, "prose": _prose, "shape": show}
+    style, script = (
+        Markup((files(__package__) / "templates" / name).read_text("utf-8")) for name in ("page.css", "page.js")
+    )
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    made = f"caffe-parser {__version__}, {datetime.now().astimezone():%Y-%m-%d %H:%M %z}"
+    page = environment.get_template(template)
+    return page.render(values, style=style, script=script, script_digest=digest, made=made).encode()
+
+
+def write_page(path: Path, inputs: Sequence[Path], template: str, **values: Any) -> None:
+    """Write it whole or not at all, and never over one of the `inputs`."""
+    with writing(path, inputs) as output:
+        output.file.write(rendered(template, **values))
+
+
+def rounded(number: int | None, unit: str = "") -> str:
+    """To three figures, as in `25.6 M` or `1.2 kB`."""
+    if number is None:
+        return "?"
+    value = float(f"{number:.3g}")
+    power = min((len(f"{value:.0f}") - 1) // 3, 4)
+    return f"{value / 1000**power:g} {('', *'kMGT')[power]}{unit}".rstrip()
+
+
+def _count(number: int | None) -> str:
+    return "?" if number is None else f"{number:,}"
+
+
+def _prose(text: str) -> Markup:
+    """A message, with what it has between backticks set as code."""
+    parts = printable(text).split("`")
+    if len(parts) % 2 == 0:  # a name has a backtick of its own
+        return escape("`".join(parts))
+    return Markup().join(Markup("<code>%s</code>") % part if n % 2 else part for n, part in enumerate(parts))
