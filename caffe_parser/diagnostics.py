@@ -41,14 +41,19 @@ class Diagnostic:
     notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    def lines(self, width: int | None = None) -> list[str]:
+        """As it is printed. The excerpt from the file is cut to fit `width`."""
         place = self.place
         margin = " " * max(len(str(place.line)), 2)
         lines = [f"error[{self.code}]: {self.message}"]
         if str(place):
             lines.append(f"{margin}--> {place}")
         if place.text:
-            first = max(place.column - _EXCERPT_WIDTH // 2, 0) if len(place.text) > _EXCERPT_WIDTH else 0
-            text = place.text[first : first + _EXCERPT_WIDTH].replace("\t", " ")
+            room = min(max(width - len(margin) - 3, 10), _EXCERPT_WIDTH) if width else _EXCERPT_WIDTH
+            first = max(place.column - room // 2, 0) if len(place.text) > room else 0
+            text = place.text[first : first + room].replace("\t", " ")
             before, marked = text[: place.column - first], text[place.column - first :][: place.width]
             lines += [
                 f"{margin} |",
@@ -58,7 +63,7 @@ class Diagnostic:
         lines += [f"{margin} = note: {note}" for note in self.notes]
         if self.help:
             lines.append(f"{margin} = help: {self.help}")
-        return "\n".join(map(printable, lines))
+        return list(map(printable, lines))
 
 
 def distinct(problems: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:

@@ -80,13 +80,13 @@ class Results:
                     blocked[layer_type].add(outcome.job.net.as_posix())
         return {name: sorted(blocked[name]) for name in sorted(blocked, key=lambda name: (-len(blocked[name]), name))}
 
-    def lines(self) -> list[str]:
-        """The table that the command prints, with its notes and totals."""
+    def lines(self, width: int | None = None) -> list[str]:
+        """The table that the command prints, made to fit `width`, with its notes and totals."""
         rows = [("job", "status", "seconds", "result")]
         for each in self.outcomes:
             seconds = "" if each.status == "skipped" else f"{each.seconds:.2f}"
             rows.append((each.job.name, each.status, seconds, each.remark()))
-        lines = aligned(rows, right=[2])
+        lines = aligned(rows, right=[2], width=width)
         noted = [each for each in self.outcomes if each.status == "converted" and each.notes]
         lines += [""] * bool(noted) + [f"note: {each.job.name}: {note}" for each in noted for note in each.notes]
         if missing := self.missing_layers():

@@ -39,8 +39,9 @@ class Report:
             groups.setdefault(problem.place.layer_type, {}).setdefault(key, problem)
         return [problem for group in groups.values() for problem in group.values()]
 
-    def lines(self) -> list[str]:
-        lines = list(self._faults() if self.problems else self._table())
+    def lines(self, width: int | None = None) -> list[str]:
+        """What the command prints on standard output. The table is made to fit `width`."""
+        lines = list(self._faults() if self.problems else self._table(width))
         if self.unused_weights:
             lines.append(f"unused weights: {quoted(self.unused_weights, len(self.unused_weights))}")
         return lines + [f"note: {note}" for note in self.notes]
@@ -70,13 +71,13 @@ class Report:
         if self.unchecked:
             yield f"shapes not checked, after a layer that failed: {quoted((p.layer for p in self.unchecked), 5)}"
 
-    def _table(self) -> Iterator[str]:
+    def _table(self, width: int | None) -> Iterator[str]:
         rows = [("layer", "type", "output shape", "parameters", "multiply-adds")]
         for layer in self.layers:
             shapes = " ".join(map(show, layer.outputs.values()))
             rows.append((layer.name, layer.type, shapes, _count(layer.parameters), _count(layer.multiply_adds)))
         rows.append(("total", "", "", _count(self.parameters), _count(self.multiply_adds)))
-        yield from aligned(rows, right=(3, 4))
+        yield from aligned(rows, right=(3, 4), width=width)
         yield ""
         for kind, shapes_by_name in (("input", self.inputs), ("output", self.outputs)):
             yield from (f"{kind}: {name} {show(shape or ())}" for name, shape in shapes_by_name.items())

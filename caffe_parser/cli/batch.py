@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from caffe_parser.cli.model_options import FILE
-from caffe_parser.cli.terminal import show, show_problems
+from caffe_parser.cli.terminal import show, show_problems, terminal_width
 from caffe_parser.diagnostics import printable
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def command(
     with _bar() if sys.stderr.isatty() else nullcontext(_log) as watch:
         results = run_batch(jobs, workers=workers, scheduler=scheduler, report=report, force=force, watch=watch)
     show_problems(results.problems())
-    show(*results.lines())
+    show(*results.lines(terminal_width()))
     sys.exit(1 if results.failed else 0)
 
 

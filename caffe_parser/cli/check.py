@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from caffe_parser.cli.model_options import FILE, flags_of
-from caffe_parser.cli.terminal import show, show_problems
+from caffe_parser.cli.terminal import show, show_problems, terminal_width
 from caffe_parser.options import Options
 
 
@@ -37,6 +37,6 @@ def command(net: Path, weights: Path | None, as_json: bool, dump: Path | None, *
         click.echo(json.dumps(report.data(), indent=2))
     else:
         show_problems(report.grouped_problems())
-        show(*report.lines())
+        show(*report.lines(terminal_width()))
     if report.problems:
         sys.exit(1)

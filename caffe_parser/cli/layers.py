@@ -4,7 +4,7 @@ import json
 
 import click
 
-from caffe_parser.cli.terminal import show
+from caffe_parser.cli.terminal import show, terminal_width
 from caffe_parser.columns import aligned
 
 
@@ -26,4 +26,4 @@ def command(plugin: tuple[str, ...], as_json: bool) -> None:
         click.echo(json.dumps([entry._asdict() for entry in listed], indent=2))
     else:
         rows = [(e.type, e.origin + " (experimental)" * e.experimental, ", ".join(e.dialects)) for e in listed]
-        show(*aligned([("type", "origin", "dialects"), *rows]))
+        show(*aligned([("type", "origin", "dialects"), *rows], width=terminal_width()))

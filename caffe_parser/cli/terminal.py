@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +11,7 @@ from typing import Any
 
 import click
 
+from caffe_parser.columns import wrapped
 from caffe_parser.diagnostics import Diagnostic, failure, printable, reason
 
 _PATIENCE = 0.3  # seconds of work before a bar is worth importing
@@ -39,15 +41,23 @@ class _RedirectedOutput(io.FileIO):
             raise failure("cannot-write", message, help) from None
 
 
+def terminal_width(*, err: bool = False) -> int | None:
+    """The columns of standard output, or of standard error. None for a file or a pipe, where lines stay whole."""
+    return shutil.get_terminal_size().columns if (sys.stderr if err else sys.stdout).isatty() else None
+
+
 def show(*lines: str) -> None:
     """Print results that may hold users' names."""
+    width = terminal_width()
     for line in lines:
-        click.echo(printable(line))
+        click.echo("\n".join(wrapped(printable(line), width)))
 
 
 def show_problems(diagnostics: Sequence[Diagnostic]) -> None:
+    width = terminal_width(err=True)
     for index, diagnostic in enumerate(diagnostics):
-        label, colon, rest = str(diagnostic).partition(":")
+        text = "\n".join(part for line in diagnostic.lines(width) for part in wrapped(line, width))
+        label, colon, rest = text.partition(":")
         click.echo("\n" * bool(index) + click.style(label, fg="red", bold=True) + colon + rest, err=True)
     if len(diagnostics) > 1:
         click.echo(f"\n{len(diagnostics)} problems", err=True)
