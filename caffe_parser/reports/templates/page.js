@@ -5,7 +5,7 @@ const all = (root, selector) => Array.from(root.querySelectorAll(selector));
 const count = (number) => number.toLocaleString("en");
 
 function setUpListing(section) {
-  const PAGE = 500; // rows to show at first, since a browser is slow to lay out thousands
+  const PAGE = 500; // rows to show at first
   const [body, input, output] = ["tbody", "input", "output"].map((name) => section.querySelector(name));
   const more = Object.assign(document.createElement("button"), { type: "button", textContent: "Show all" });
   const rows = Array.from(body.rows, (row) => ({
@@ -49,6 +49,7 @@ function setUpListing(section) {
   addEventListener("beforeprint", showAll);
   output.after(more);
   show();
+  body.classList.add("managed");
 }
 
 function setUpGraph(section) {
@@ -62,6 +63,19 @@ function setUpGraph(section) {
   }));
   let zoom = 1, found = [], at = 0, dragged = 0;
 
+  const place = (box) => ({ box, x: parseFloat(box.style.left), y: parseFloat(box.style.top) });
+  const waiting = new Set(all(canvas, ".box[hidden]").map(place));
+
+  function reveal() {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = view;
+    for (const each of waiting) {
+      if (Math.abs(each.x * zoom - scrollLeft) > 3 * clientWidth) continue;
+      if (Math.abs(each.y * zoom - scrollTop) > 2 * clientHeight) continue;
+      each.box.hidden = false;
+      waiting.delete(each);
+    }
+  }
+
   // The point of the view at (x, y) stays where it is.
   function zoomTo(wanted, x = view.clientWidth / 2, y = view.clientHeight / 2) {
     const margin = Math.max(view.clientWidth - extent.offsetWidth, 0) / 2;
@@ -71,9 +85,11 @@ function setUpGraph(section) {
     extent.style.height = `${canvas.offsetHeight * zoom}px`;
     canvas.style.transform = `scale(${zoom})`;
     view.scrollTo(left * zoom - x, top * zoom - y);
+    reveal();
   }
 
   function centre(box) {
+    box.hidden = false;
     const left = (box.offsetLeft + box.offsetWidth / 2) * zoom, top = (box.offsetTop + box.offsetHeight / 2) * zoom;
     view.scrollTo(left - view.clientWidth / 2, top - view.clientHeight / 2);
   }
@@ -127,6 +143,7 @@ function setUpGraph(section) {
     const corner = view.getBoundingClientRect();
     zoomTo(zoom * Math.exp(-event.deltaY / 400), event.clientX - corner.x, event.clientY - corner.y);
   }, { passive: false });
+  view.addEventListener("scroll", reveal);
   view.addEventListener("pointerdown", () => (dragged = 0));
   view.addEventListener("pointermove", (event) => {
     if (event.pointerType !== "mouse" || event.buttons !== 1) return;

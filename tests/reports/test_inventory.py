@@ -1,0 +1,69 @@
+import csv
+import json
+from dataclasses import replace
+
+import pytest
+
+from caffe_parser import run_batch
+from caffe_parser.reports.inventory import inventory_page
+from tests.batch.zoo import Zoo
+from tests.reports.pages import MARKUP, column, words
+
+FORMULA = '=HYPERLINK("x","模型")'
+
+
+@pytest.fixture(scope="module")
+def zoo(tmp_path_factory):
+    zoo = Zoo(tmp_path_factory.mktemp("zoo"))
+    zoo.net_of("one", "Rare", "Common", "Rare")
+    zoo.net_of("two", "Common")
+    zoo.jobs(
+        zoo.job("a", "verify: true"),
+        zoo.job("b").replace("name: b", f"name: '{FORMULA}'"),
+        "- {name: one, net: one.prototxt, output: one.onnx}\n",
+        f"- {{name: {json.dumps(MARKUP)}, net: two.prototxt, output: two.onnx}}\n",
+    )
+    assert zoo.command("jobs.yaml", "--workers=1", "--report=page.html").returncode == 1
+    return zoo
+
+
+@pytest.fixture(scope="module")
+def again(zoo):
+    return run_batch(zoo.file, workers=1, report=zoo.folder / "again.csv")
+
+
+def test_the_page_ranks_what_blocks_the_failures(zoo):
+    page = zoo.folder / "page.html"
+    assert "2 of 4 jobs succeeded 2 failed, from 2 causes" in words(page)
+    first, second = words(page, "blockers").split(" 1 job ")
+    assert "2 jobs unknown layer type Common the only cause found in 1" in first
+    assert second.startswith("unknown layer type Rare") and "only cause" not in second
+    assert "60 60 not verified data [1, 3, 2, 2] y [1, 5]" in words(page, "jobs")
+
+
+def test_a_skipped_job_keeps_its_figures_and_a_name_is_no_formula(zoo, again):
+    with (zoo.folder / "again.csv").open(encoding="utf-8-sig", newline="") as file:
+        a, b, one, _ = csv.DictReader(file)
+    keys = ("status", "parameters", "multiply_adds", "inputs", "outputs", "verified")
+    assert [a[key] for key in keys] == ["skipped", "48", "48", "data [1, 3, 2, 2]", "y [1, 4]", "yes"]
+    assert int(a["bytes"]) == (zoo.folder / "out/a.onnx").stat().st_size and float(a["error"]) < 1e-4
+    assert (b["job"], b["error"]) == (f"'{FORMULA}", "")
+    assert (one["status"], one["bytes"], one["problem"]) == ("failed", "", "unknown layer type `Rare`")
+
+
+def test_the_inventory_sorts_and_names_stay_text(visit, zoo):
+    tab = visit(zoo.folder / "page.html")
+    for order in ([FORMULA, "a"], ["a", FORMULA]):
+        tab.get_by_role("button", name="Parameters").click()
+        assert column(tab, "jobs", 1) == [*order, "one", MARKUP]
+    assert tab.locator("img").count() == 0
+
+
+def test_a_job_is_found_among_two_thousand(visit, again, tmp_path):
+    outcomes = [replace(x, job=replace(x.job, name=f"job{n}")) for n, x in enumerate(list(again.outcomes) * 500)]
+    (tmp_path / "page.html").write_bytes(inventory_page(replace(again, outcomes=outcomes)))
+    tab = visit(tmp_path / "page.html")
+    tab.get_by_role("button", name="Show all").click()
+    assert tab.locator("#jobs tbody tr").count() == 2000
+    tab.locator("#jobs input").fill("job1999")
+    assert column(tab, "jobs", 2) == ["failed"]
