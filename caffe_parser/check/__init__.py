@@ -38,7 +38,8 @@ def check_net(net: File, weights: File | None = None, *, report: File | None = N
     path = page_path(report)
     found, imported = _checked(net, weights, **options)
     with collecting(found.problems):
-        write_model_page(path, found, overview_of(Path(net), Path(weights) if weights else None, imported))
+        overview = overview_of(Path(net), Path(weights) if weights else None, imported, not found.problems)
+        write_model_page(path, found, overview)
     return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from caffe_parser.frontend import Imported
 from caffe_parser.graph import ComputeGraph, Shape
 from caffe_parser.options import Options
 from caffe_parser.packages import modules_of
+from caffe_parser.passes import optimized
 from caffe_parser.preparation import prepared
 from caffe_parser.targets import profiles
 from caffe_parser.targets.formats import ONNX
@@ -35,8 +36,8 @@ class Overview:
     feeds: dict[str, tuple[Shape, str]] = field(default_factory=dict)  # a shape and dtype for each input of the ONNX
 
 
-def overview_of(net: Path, weights: Path | None, imported: Imported | None) -> Overview:
-    """Every target is tried, unless the net itself has a fault."""
+def overview_of(net: Path, weights: Path | None, imported: Imported | None, is_valid: bool) -> Overview:
+    """Every target is tried, unless the net itself has a fault. `is_valid` says that the chosen one took it."""
     if not imported:
         return Overview(net, weights, [path for path in (net, weights) if path])
     graph, options, defaults = imported.graph, imported.graph.options, Options()
@@ -55,7 +56,10 @@ def overview_of(net: Path, weights: Path | None, imported: Imported | None) -> O
         target.format.suffix,
     )
     if not imported.problems:
-        overview.refusals = {file.stem: _refusals(graph, file.stem) for file in modules_of(profiles.__name__)}
+        with suppress(ConversionError):  # a fault that the passes find is in the report, and is no target's own
+            lean = optimized(graph)
+            for name in (file.stem for file in modules_of(profiles.__name__)):
+                overview.refusals[name] = [] if is_valid and name == overview.target else _refusals(lean, name)
         if target.format is ONNX:
             with suppress(ConversionError):  # no usual size suits its dynamic inputs
                 shapes = trial_shapes(graph, {})
@@ -63,9 +67,10 @@ def overview_of(net: Path, weights: Path | None, imported: Imported | None) -> O
     return overview
 
 
-def _refusals(graph: ComputeGraph, name: str) -> list[Diagnostic]:
+def _refusals(lean: ComputeGraph, name: str) -> list[Diagnostic]:
+    """With the target's default options. The optional passes are the same for all, and have been run."""
     problems: list[Diagnostic] = []
-    target, options = profiles.target_named(name), replace(graph.options, target=name, fp16=False, dump_passes=None)
+    target, options = profiles.target_named(name), Options(target=name, no_optimize=True)
     with collecting(problems):
-        target.lower(prepared(graph, target, options), options)
+        target.lower(prepared(lean, target, options), options)
     return problems
