@@ -54,11 +54,21 @@ def schema_text() -> str:
     matrix = _mapping({**axes, "<<": {}}, description="Lists of values: the job runs for each combination.")
     job = {"$ref": "#/definitions/job"}
     state = {"description": "Where to record finished jobs.", "type": ["string", "null"], "pattern": r"\.state$"}
+    left_out = {
+        "description": "Files that have no job, and why. Reports list them.",
+        "type": ["object", "null"],
+        "additionalProperties": _TEXT,
+    }
     schema = {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A caffe-parser job file",
         **_mapping(
-            {"defaults": job, "jobs": {"type": "array", "minItems": 1, "items": job}, "state": state},
+            {
+                "defaults": job,
+                "jobs": {"type": "array", "minItems": 1, "items": job},
+                "left_out": left_out,
+                "state": state,
+            },
             patternProperties={"^x-": {"description": "Ignored: a place for anchors."}},
             required=["jobs"],
         ),

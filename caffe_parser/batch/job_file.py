@@ -17,7 +17,7 @@ from caffe_parser.targets.formats import FORMATS, ONNX
 from caffe_parser.yaml_file import EXPANDED_BYTES, Faults, Node, read_document, read_path
 
 JOBS = 20_000
-SECTIONS = ["defaults", "jobs", "state"]
+SECTIONS = ["defaults", "jobs", "left_out", "state"]
 
 _KEYS_HELP = "the keys are listed in docs/batch.md"
 _EXAMPLE = "write `jobs:`, and under it each job as `- {net: a.prototxt, weights: a.caffemodel, output: a.onnx}`"
@@ -27,6 +27,7 @@ _EXAMPLE = "write `jobs:`, and under it each job as `- {net: a.prototxt, weights
 class JobFile:
     jobs: list[Job]
     state: Path
+    left_out: dict[str, str]  # the files that `--init` gave no job, and why
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ def read_job_file(path: Path, report: Path | None = None) -> JobFile:
     defaults = reader.choices(sections["defaults"], is_default=True) if "defaults" in sections else {}
     jobs = [job for entry in reader.entries(sections, root) for job in reader.expanded(entry, defaults)]
     state, line = reader.state(sections.get("state"))
+    left_out = reader.left_out(sections.get("left_out"), jobs)
 
     claims = Claims(reader.faults, reader.folder, jobs)
     for job, output_line in zip(jobs, reader.output_lines, strict=True):
@@ -58,7 +60,7 @@ def read_job_file(path: Path, report: Path | None = None) -> JobFile:
         claims.add(report.absolute(), "the report", 0)
     if reader.faults:
         raise reader.faults.error()
-    return JobFile(jobs, reader.folder / state)
+    return JobFile(jobs, reader.folder / state, left_out)
 
 
 def _unusable(values: dict[str, Any], suffix: str) -> dict[str, str]:
@@ -103,6 +105,17 @@ class _Reader:
         except ValueError as error:
             self.faults.add("bad-option", f"state: {error}", node.line if node else 0, "write `state: out/jobs.state`")
         return Path(f".{self.faults.file.name}.state"), 0
+
+    def left_out(self, node: Node | None, jobs: list[Job]) -> dict[str, str]:
+        """Without the files that have been given a job since."""
+        if not node:
+            return {}
+        if not isinstance(reasons := node.data(), dict) or not all(isinstance(x, str) for x in reasons.values()):
+            help = "under it, write each file as `path: why it has no job`"
+            self.faults.add("bad-option", "`left_out` is not a table of files and reasons", node.line, help)
+            return {}
+        used = {path for job in jobs for path in (job.net, job.weights)}
+        return {file: reason for file, reason in reasons.items() if Path(file) not in used}
 
     def choices(self, node: Node, *, is_default: bool = False) -> dict[str, list[_Choice]]:
         """Each key's values: one, or as many as the matrix lists."""

@@ -47,6 +47,7 @@ def _json(results: Results) -> bytes:
         "counts": results.counts(),
         "jobs": jobs,
         "missing_layers": [{"type": name, "nets": nets} for name, nets in results.missing_layers().items()],
+        "left_out": [{"file": file, "reason": reason} for file, reason in results.left_out.items()],
     }
     return json.dumps(report, indent=2).encode() + b"\n"
 

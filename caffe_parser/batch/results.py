@@ -92,5 +92,7 @@ class Results:
         if missing := self.missing_layers():
             lines += ["", "missing layer types, by the models that each blocks:"]
             lines += [f"{len(nets):>5}  {name}: {quoted(nets, 3)}" for name, nets in missing.items()]
+        if self.left_out:
+            lines += ["", f"left out, with no job: {quoted(self.left_out, 3)}"]
         totals = ", ".join(f"{count} {status}" for status, count in self.counts().items())
         return [*lines, "", f"{totals} in {self.seconds:.1f} s"]

@@ -51,7 +51,7 @@ def run_batch(
         if report:  # opened first, so that a bad path is found before the work
             render, target = report_writer(Path(report)), stack.enter_context(writing(Path(report)))
         outcomes = _run(job_file, workers, scheduler, force, watch or (lambda _: None))
-        results = Results(outcomes, time.monotonic() - start)
+        results = Results(outcomes, time.monotonic() - start, job_file.left_out)
         if report:
             target.file.write(render(results))
     return results

@@ -18,7 +18,6 @@ _HEAD = """\
 defaults:
   output: out/{name}.onnx
   # verify: true
-jobs:
 """
 
 
@@ -43,7 +42,7 @@ def init_batch(folder: str | os.PathLike[str], jobs: str | os.PathLike[str] | No
     _check_absent(path)
     root, base = folder.resolve(), path.parent.resolve()
     pairing = pair_models(root)
-    text, doubts = _HEAD, []
+    text, doubts = "jobs:\n", []
     for pair, name in zip(pairing.pairs, _names(pairing.pairs, root), strict=True):
         files = {key: _relative(file, base) for key, file in (("net", pair.net), ("weights", pair.weights)) if file}
         if pair.rivals or not pair.fits:
@@ -56,11 +55,18 @@ def init_batch(folder: str | os.PathLike[str], jobs: str | os.PathLike[str] | No
     if not pairing.pairs:
         help = "; ".join(left_out[:3]) or "give a folder with .prototxt and .caffemodel files, at any depth"
         raise file_error("no-models", "the folder has no model to convert", folder, help)
-    text += "".join(f"# {printable(line)}\n" for line in left_out)
+    reasons = {_storable(_relative(file, base)): _storable(reason) for file, reason in pairing.left_out.items()}
+    listed = yaml.safe_dump({"left_out": reasons}, allow_unicode=True, width=1 << 20) if reasons else ""
+    text = _HEAD + listed + text  # the jobs come last, so that more can be appended
     with writing(path) as output:
         output.file.write(text.encode())
         _check_absent(path)  # the search may have taken a while
     return Starter(path, len(pairing.pairs), doubts + left_out)
+
+
+def _storable(text: str) -> str:
+    """A job file may not hold the mark of a byte that could not be read, which a damaged file's message may quote."""
+    return printable(text).replace("\N{REPLACEMENT CHARACTER}", "?")
 
 
 def _check_absent(path: Path) -> None:

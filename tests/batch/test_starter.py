@@ -30,7 +30,7 @@ def test_models_are_paired_by_name_and_else_by_layers_and_shapes(zoo):
     }
     for name in ("broken.caffemodel", "x/net.prototxt", "x/solver.prototxt"):
         assert f"left out `{name}`" in done.stdout
-        assert f"# left out `{name}`" in zoo.file.read_text()
+        assert name in read_job_file(zoo.file).left_out
     assert zoo.run() == ["converted"] * 7
 
 

@@ -79,6 +79,7 @@ def test_convert_imports_only_what_it_needs(tmp_path):
     modules = modules_after("convert", *TINY.write(tmp_path), "-o", tmp_path / "out.onnx")
     assert "numpy" in modules
     assert not modules & {"grpc", "onnxruntime", "distributed", "rich", "h5py", "portalocker"}
+    assert not modules & {"jinja2", "markupsafe", "defusedcsv", "caffe_parser.reports"}
 
 
 def test_shell_completion():

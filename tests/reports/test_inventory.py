@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from caffe_parser import run_batch
+from caffe_parser import ConversionError, init_batch, run_batch
 from caffe_parser.reports.inventory import inventory_page
 from tests.batch.zoo import Zoo
 from tests.reports.pages import MARKUP, column, words
@@ -51,6 +51,30 @@ def test_a_skipped_job_keeps_its_figures_and_a_name_is_no_formula(zoo, again):
     assert (one["status"], one["bytes"], one["problem"]) == ("failed", "", "unknown layer type `Rare`")
 
 
+def test_the_files_that_init_left_out_are_listed_until_they_have_a_job(tmp_path):
+    zoo = Zoo(tmp_path)
+    for name in ("solver", "-模型 #1: \ufffd" + "x" * 200):
+        zoo.write(f"{name}.prototxt", "base_lr: 0.1")
+    init_batch(tmp_path)
+    results = run_batch(zoo.file, workers=1, report=tmp_path / "page.html")
+    assert "2 of 2 jobs succeeded No job converts the 2 files left out" in words(tmp_path / "page.html")
+    assert f"solver.prototxt {results.left_out['solver.prototxt'][:10]}" in words(tmp_path / "page.html", "left-out")
+    assert "`solver.prototxt`" in results.lines()[-3]
+
+    with zoo.file.open("a") as file:
+        file.write("- {name: late, net: ./solver.prototxt}\n")
+    run_batch(zoo.file, workers=1, report=tmp_path / "all.csv")
+    *_, late, left_out = csv.reader((tmp_path / "all.csv").read_text("utf-8-sig").splitlines())
+    assert (late[:2], left_out[1], left_out[2][:7]) == (["late", "failed"], "left out", "'-模型 #1")
+
+
+def test_a_list_is_no_table_of_files_left_out(tmp_path):
+    zoo = Zoo(tmp_path)
+    zoo.jobs(zoo.job("a"), "left_out: [x.prototxt]")
+    with pytest.raises(ConversionError, match="`left_out` is not a table"):
+        zoo.run()
+
+
 def test_the_inventory_sorts_and_names_stay_text(visit, zoo):
     tab = visit(zoo.folder / "page.html")
     for order in ([FORMULA, "a"], ["a", FORMULA]):
@@ -63,7 +87,7 @@ def test_a_job_is_found_among_two_thousand(visit, again, tmp_path):
     outcomes = [replace(x, job=replace(x.job, name=f"job{n}")) for n, x in enumerate(list(again.outcomes) * 500)]
     (tmp_path / "page.html").write_bytes(inventory_page(replace(again, outcomes=outcomes)))
     tab = visit(tmp_path / "page.html")
-    tab.get_by_role("button", name="Show all").click()
+    tab.locator("#jobs .tools button").click()
     assert tab.locator("#jobs tbody tr").count() == 2000
     tab.locator("#jobs input").fill("job1999")
     assert column(tab, "jobs", 2) == ["failed"]

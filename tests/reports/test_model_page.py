@@ -60,7 +60,7 @@ def test_each_fault_is_at_its_line(page):
     assert "does not convert yet It has 3 faults" in words(path)
     assert "net.prototxt:8, layer c (ReLU)" in words(path, "faults")
     assert "a (line 6), b (line 7)" in words(path, "faults")
-    assert "<mark>slop: 1</mark>" in path.read_text("utf-8")
+    assert "<mark>slop</mark>" in path.read_text("utf-8")
     assert "caffe_parser.convert" not in words(path)
 
 
