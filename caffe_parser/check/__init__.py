@@ -17,6 +17,7 @@ from caffe_parser.frontend.finite import check_finite
 from caffe_parser.frontend.steps import PLACEHOLDERS, UNCHECKED, UNSUPPORTED
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import OPSETS, Options
+from caffe_parser.output import writing
 from caffe_parser.plugins.extension import Extension
 from caffe_parser.preparation import prepared
 from caffe_parser.targets.profiles import target_named
@@ -33,13 +34,14 @@ def check_net(net: File, weights: File | None = None, *, report: File | None = N
         return _checked(net, weights, **options)[0]
     from caffe_parser.check.overview import overview_of
     from caffe_parser.reports import page_path
-    from caffe_parser.reports.model import write_model_page
+    from caffe_parser.reports.model import model_page
 
     path = page_path(report)
     found, imported = _checked(net, weights, **options)
     with collecting(found.problems):
         overview = overview_of(Path(net), Path(weights) if weights else None, imported, not found.problems)
-        write_model_page(path, found, overview)
+        with writing(path, overview.files) as page:
+            page.file.write(model_page(found, overview))
     return found
 
 

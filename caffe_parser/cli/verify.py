@@ -23,6 +23,7 @@ from caffe_parser.options import Options
 @click.option("--tolerance", type=float, metavar="SHARE", help="The largest error to allow, in place of the default.")
 @click.option("--expected", type=FILE, metavar="FILE.npz", help="Blobs saved from real Caffe, by name.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@click.option("--report", "page", type=FILE, metavar="FILE.html", help="Write a page with the error along the net.")
 @flags_of(Options)
 def command(
     net: Path,
@@ -31,6 +32,7 @@ def command(
     tolerance: float | None,
     expected: Path | None,
     as_json: bool,
+    page: Path | None,
     **options: Any,
 ) -> None:
     """Check that an ONNX model computes what the Caffe net does.
@@ -52,7 +54,14 @@ def command(
     sources = _sources(inputs, graph.inputs)
     with progress_bar("verifying", in_bytes=False) as progress:
         report = verify_model(
-            graph, files[-1], sources, expected, tolerance=tolerance, min_snr=options["min_snr"], progress=progress
+            graph,
+            files[-1],
+            sources,
+            expected,
+            tolerance=tolerance,
+            min_snr=options["min_snr"],
+            progress=progress,
+            report=page,
         )
     if as_json:
         click.echo(json.dumps(report.as_json(), indent=2))

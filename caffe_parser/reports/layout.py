@@ -9,6 +9,7 @@ from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
+from statistics import median_high, median_low
 from typing import NamedTuple
 
 BOX_WIDTH = 224  # pixels, as are the others
@@ -65,11 +66,13 @@ def _columns(sources: Sequence[Sequence[int]], rows: Sequence[int]) -> list[int]
     columns, freed = [0] * len(rows), defaultdict[int, list[int]](list)
     free = [-1, 0]  # sorted; the first and the last have never been used
     for row in sorted(by_row):
-        for column in freed.pop(row, ()):
+        wishes = {box: _middle([columns[source] for source in sources[box]]) for box in by_row[row]}
+        firsts = {wanted: box for box, wanted in reversed(wishes.items())}
+        heirs = {firsts[column] for column in freed[row] if column in firsts}  # they go straight on
+        for column in freed[row]:
             insort(free, column)
-        for box in by_row[row]:
-            read = sorted(columns[source] for source in sources[box]) or [0]
-            wanted = min(read[(len(read) - 1) // 2 : len(read) // 2 + 1], key=abs)
+        for box in sorted(wishes, key=lambda box: box not in heirs):
+            wanted = wishes[box]
             after = bisect_left(free, wanted)
             at = after - (free[after] - wanted > wanted - free[after - 1])
             columns[box] = free[at]
@@ -79,3 +82,8 @@ def _columns(sources: Sequence[Sequence[int]], rows: Sequence[int]) -> list[int]
                 del free[at]
             freed[free_from[box]].append(columns[box])
     return columns
+
+
+def _middle(columns: list[int]) -> int:
+    """Of two in the middle, the one nearer to the trunk."""
+    return min(median_low(columns), median_high(columns), key=abs) if columns else 0

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from caffe_parser.reports.layout import BOX_WIDTH, laid_out
-from caffe_parser.reports.page import write_page
+from caffe_parser.reports.page import rendered
 
 if TYPE_CHECKING:
     from caffe_parser.check.outline import OutlinedLayer
@@ -32,12 +32,10 @@ class Box(NamedTuple):
         return _PADDING + _LINE * (len(self.layers) + 2)
 
 
-def write_model_page(path: Path, report: Report, overview: Overview) -> None:
-    """Write the page for a net, whether or not it has faults."""
+def model_page(report: Report, overview: Overview) -> bytes:
+    """The page for a net, whether or not it has faults."""
     boxes = _boxes(overview.layers)
-    write_page(
-        path,
-        overview.files,
+    return rendered(
         "model.html",
         report=report,
         overview=overview,

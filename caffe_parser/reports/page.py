@@ -2,18 +2,16 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+import re
 from datetime import datetime
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from caffe_parser.diagnostics import printable
 from caffe_parser.graph.shape import show
-from caffe_parser.output import writing
 from caffe_parser.version import __version__
 
 
@@ -35,12 +33,6 @@ def rendered(template: str, **values: Any) -> bytes:
     return page.render(values, style=style, script=script, script_digest=digest, made=made).encode()
 
 
-def write_page(path: Path, inputs: Sequence[Path], template: str, **values: Any) -> None:
-    """Write it whole or not at all, and never over one of the `inputs`."""
-    with writing(path, inputs) as output:
-        output.file.write(rendered(template, **values))
-
-
 def rounded(number: int | None, unit: str = "") -> str:
     """To three figures, as in `25.6 M` or `1.2 kB`."""
     if number is None:
@@ -55,8 +47,7 @@ def _count(number: int | None) -> str:
 
 
 def _prose(text: str) -> Markup:
-    """A message, with what it has between backticks set as code."""
-    parts = printable(text).split("`")
-    if len(parts) % 2 == 0:  # a name has a backtick of its own
-        return escape("`".join(parts))
-    return Markup().join(Markup("<code>%s</code>") % part if n % 2 else part for n, part in enumerate(parts))
+    """A message, with its options and what it has between backticks set as code."""
+    parts = re.split(r"(`[^`]*`|(?<!\S)--[a-z][a-z\d-]*)", printable(text))
+    code = Markup("<code>%s</code>")
+    return Markup().join(code % part.strip("`") if n % 2 else part for n, part in enumerate(parts))

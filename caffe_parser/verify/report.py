@@ -9,6 +9,7 @@ from caffe_parser.diagnostics import Diagnostic, quoted
 from caffe_parser.verify.accuracy import Accuracy
 from caffe_parser.verify.comparison import LISTED, Comparison
 from caffe_parser.verify.layer_errors import BlobError
+from caffe_parser.verify.worst_samples import WorstSample
 
 _LOSSY = 3  # layers to name
 
@@ -26,6 +27,7 @@ class Report:
     accuracy: Accuracy | None = None  # over all the samples; None if the model cannot run
     layers: Sequence[BlobError] = ()
     milliseconds: float | None = None  # for a run of the fused session
+    worst_samples: Sequence[WorstSample] = ()  # only where a page was asked for
 
     @property
     def most_lossy(self) -> list[BlobError]:

@@ -11,6 +11,7 @@ from caffe_parser.diagnostics import ConversionError, failure, file_error, quote
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.graph.shape import show
 from caffe_parser.options import Options
+from caffe_parser.output import writing
 from caffe_parser.verify.array_files import arrays_in_npz, names_in_npz
 from caffe_parser.verify.candidate import Candidate, paired, possible_names
 from caffe_parser.verify.comparison import compare
@@ -23,6 +24,7 @@ from caffe_parser.verify.reference import require_kernels
 from caffe_parser.verify.report import Report
 from caffe_parser.verify.samples import Samples, Source
 from caffe_parser.verify.trial import TOLERANCE, Bar, Trial
+from caffe_parser.verify.worst_samples import worst_samples
 
 CAFFE_TOLERANCE = 5e-4  # Caffe may have run on a GPU, whose fast convolutions round more
 _ONE_RUN = 8  # an array of up to so many samples is one run of a dynamic batch, which tries the batch too
@@ -39,14 +41,38 @@ def verify_model(
     tolerance: float | None = None,
     min_snr: float | None = None,
     progress: Callable[[int, int], None] | None = None,
+    report: File | None = None,
 ) -> Report:
     """Compare an ONNX file with the graph as imported.
 
     An input is an array, a .npy file, a picture or a folder of them, and by default seeded noise. `expected` is an
     .npz of blobs that were saved from Caffe, to which the reference is held in turn; it may hold the inputs too.
     `tolerance` is the largest error to allow, and `min_snr` the fewest decibels. `progress` is told the runs that
-    are done and their total.
+    are done and their total. `report` names a page to write, whatever the verdict.
     """
+    verified = partial(_verified, graph, onnx_path, inputs, expected, tolerance, min_snr, progress)
+    if not report:
+        return verified(finds_worst=False)
+    from caffe_parser.reports import page_path
+    from caffe_parser.reports.verification import verification_page
+
+    # Opened first, so that a bad path is found before the work.
+    with writing(page_path(report), [*graph.sources, Path(onnx_path)]) as page:
+        found = verified(finds_worst=True)
+        page.file.write(verification_page(found, graph, Path(onnx_path)))
+    return found
+
+
+def _verified(
+    graph: ComputeGraph,
+    onnx_path: File,
+    inputs: Mapping[str, Source] | None,
+    expected: File | None,
+    tolerance: float | None,
+    min_snr: float | None,
+    progress: Callable[[int, int], None] | None,
+    finds_worst: bool,
+) -> Report:
     require_kernels(graph)
     if tolerance is not None and not 0 < tolerance < math.inf:
         help = "give a share of a blob's largest value, such as 1e-3"
@@ -65,8 +91,10 @@ def verify_model(
         report = Trial(graph, model, ports, Bar(tolerance, min_snr)).report(runs, read, progress or (lambda *_: None))
         first = read(0)
         words = [f"{name} {show(first.arrays[name].shape)}: {first.words[name]}" for name in graph.inputs]
+        worst = worst_samples(graph, model, ports, report.accuracy, read, sources) if report.accuracy else ()
         return replace(
             report,
+            worst_samples=list(worst) if finds_worst else (),
             inputs=words,
             caffe=compare(graph, first.arrays, caffe) if caffe else None,
             hints=_hints(graph, model),
