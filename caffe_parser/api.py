@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -91,7 +92,9 @@ def _save(
     verify: bool = False,
     calibrating: Progress | None = None,
 ) -> Summary:
-    work = multiply_adds(graph.nodes)
+    work = None
+    with suppress(ConversionError):  # a fault in a plugin's count does not touch the model, and `check` reports it
+        work = multiply_adds(graph.nodes)
     with naming_every_bad_blob(graph), writing(path, [*graph.sources, *options.files()]) as output:
         lean = prepared(graph, target, options, calibrating)
         written = target.lower(lean, options).write(output, progress)

@@ -36,11 +36,10 @@ def check_net(net: File, weights: File | None = None, *, report: File | None = N
     from caffe_parser.reports import page_path
     from caffe_parser.reports.model import model_page
 
-    path = page_path(report)
     found, imported = _checked(net, weights, **options)
     with collecting(found.problems):
         overview = overview_of(Path(net), Path(weights) if weights else None, imported, not found.problems)
-        with writing(path, overview.files) as page:
+        with writing(page_path(report), overview.files) as page:
             page.file.write(model_page(found, overview))
     return found
 

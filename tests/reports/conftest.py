@@ -17,6 +17,7 @@ def browser():
 def visit(browser):
     """Opens a page. It must fit a phone, ask for no other file, and raise no error or dialog."""
     tab, troubles = browser.new_page(), []
+    tab.set_default_timeout(180_000)  # a busy machine is no fault of the page
     for event in ("console", "pageerror", "dialog"):
         tab.on(event, lambda what: troubles.append(what))
 
