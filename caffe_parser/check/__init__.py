@@ -62,10 +62,10 @@ def _checked(
         with collecting(report.problems):
             # Precision refuses no layer, and choosing it needs the weights.
             graph, plain = _valid_part(imported.graph), replace(chosen, fp16=False, int8=False)
-            target.lower(prepared(graph, target, plain), plain)
+            report.target_notes = target.lower(prepared(graph, target, plain), plain).notes
             if not report.problems:
                 lowest = replace(plain, opset=OPSETS[0], dump_passes=None)
-                report.lowest_opset = target.lowest_opset(prepared(graph, target, lowest))
+                report.lowest_opset = target.lowest_opset(prepared(graph, target, lowest), lowest)
         if dump:
             write_dump(imported.graph, Path(dump))
     report.problems = list(distinct(report.problems))

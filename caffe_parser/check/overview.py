@@ -63,7 +63,10 @@ def overview_of(net: Path, weights: Path | None, imported: Imported | None, is_v
         if target.format is ONNX:
             with suppress(ConversionError):  # no usual size suits its dynamic inputs
                 shapes = trial_shapes(graph, {})
-                overview.feeds = {name: (shapes[x], str(x.dtype)) for name, x in graph.inputs.items()}
+                as_bytes = [name for name, how in graph.preprocessing.items() if how.takes_bytes]
+                overview.feeds = {
+                    name: (shapes[x], "uint8" if name in as_bytes else "float32") for name, x in graph.inputs.items()
+                }
     return overview
 
 

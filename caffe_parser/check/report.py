@@ -1,6 +1,6 @@
 """What `check` found, for people and for scripts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -21,6 +21,7 @@ class Report:
     lowest_opset: int | None = None
     unused_weights: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    target_notes: Sequence[str] = ()  # what the target chose, for the page
 
     @property
     def parameters(self) -> int:

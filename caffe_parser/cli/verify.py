@@ -59,6 +59,7 @@ def command(
             sources,
             expected,
             tolerance=tolerance,
+            target=options["target"] or "",
             min_snr=options["min_snr"],
             progress=progress,
             report=page,

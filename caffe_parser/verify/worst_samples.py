@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import zip_longest
 from typing import NamedTuple
 
-import numpy as np
-
 from caffe_parser.graph import Array, ComputeGraph
+from caffe_parser.graph.compute_graph import Preprocessing
 from caffe_parser.verify.accuracy import Accuracy, SampleScore, Score
 from caffe_parser.verify.boxes import confident, holds_boxes
 from caffe_parser.verify.candidate import paired
@@ -17,6 +16,7 @@ from caffe_parser.verify.reference import run
 from caffe_parser.verify.samples import Run
 
 _MOST = 6
+_NARROWEST = 32  # times as long as wide; anything narrower is a table, such as a row for each prior, and no map
 
 
 class WorstSample(NamedTuple):
@@ -40,7 +40,8 @@ def worst_samples(
 ) -> Iterator[WorstSample]:
     """Nothing unless one of the `given` inputs is a picture. Each output gets a turn before any has a second."""
     first = read(0)
-    if (source := next((name for name in given if _channel_axis(first.arrays[name])), None)) is None:
+    pictured = (name for name in given if _are_pictures(_for_showing(graph, name, first.arrays[name])))
+    if (source := next(pictured, None)) is None:
         return
     scores = sorted((x for x in accuracy.scores.values() if x.is_output), key=lambda x: (not x.boxes, x.snr or 0))
     turns = zip_longest(*([(x, each) for each in x.worst or [SampleScore(first.names[0], 0, 0)]] for x in scores))
@@ -48,11 +49,10 @@ def worst_samples(
     for score, sample in [pair for turn in turns for pair in turn if pair][:_MOST]:
         by_run[sample.run].append((score, sample))
     names = paired(graph.outputs, model.outputs)
-    is_red_first = source in graph.preprocessing and graph.preprocessing[source].swaps_rb
     for index, chosen in by_run.items():
         inputs = read(index).arrays
         expected, [actual] = run(graph, inputs), model.run_fused([{ports[name]: x for name, x in inputs.items()}])
-        pictures = np.moveaxis(inputs[source], _channel_axis(inputs[source]), -1)[..., :: 1 if is_red_first else -1]
+        pictures = _for_showing(graph, source, inputs[source])
         for score, sample in chosen:
             theirs = actual.get(names.get(score.name, ""))
             if theirs is not None and (
@@ -61,12 +61,15 @@ def worst_samples(
                 yield WorstSample(score.name, sample, pictures[sample.item % len(pictures)].copy(), *sides)
 
 
-def _channel_axis(x: Array) -> int:
-    """Where a batch of pictures has its channels, or 0 if it is something else."""
-    axes = [
-        axis for axis in (1, 3) if x.ndim == 4 and x.shape[axis] in (1, 3) and min(x.shape[2], x.shape[4 - axis]) > 3
-    ]
-    return axes[0] if axes else 0
+def _for_showing(graph: ComputeGraph, name: str, x: Array) -> Array:
+    """An input of four axes with its channels last, and red first."""
+    how = graph.preprocessing.get(name, Preprocessing())
+    x = x.transpose(0, 2, 3, 1) if x.ndim == 4 and not how.has_channels_last else x
+    return x[..., ::-1] if x.ndim == 4 and not how.swaps_rb else x
+
+
+def _are_pictures(x: Array) -> bool:
+    return x.ndim == 4 and x.shape[3] in (1, 3) and min(x.shape[1:3]) > 1
 
 
 def _sides(score: Score, expected: Array, actual: Array, item: int, batch: int) -> tuple[str, Array, Array] | None:
@@ -76,7 +79,7 @@ def _sides(score: Score, expected: Array, actual: Array, item: int, batch: int) 
     if expected.squeeze().shape != actual.squeeze().shape or expected.shape[:1] != (batch,):
         return None
     ours, theirs = expected[item].copy(), actual.reshape(expected.shape)[item].copy()
-    if ours.ndim == 3 and min(ours.shape[1:]) > 1:
+    if ours.ndim == 3 and 1 < min(ours.shape[1:]) >= max(ours.shape[1:]) / _NARROWEST:
         if is_discrete(unviewed(score.value)):
             return "labels", ours[:1], theirs[:1]
         return "values", ours, theirs

@@ -3,12 +3,14 @@ import re
 import subprocess
 import sys
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from caffe_parser import convert
 from caffe_parser.check import check_net
 from caffe_parser.cli import cli
 from caffe_parser.reports.layout import BOX_WIDTH, laid_out
@@ -49,9 +51,17 @@ def test_a_valid_net_is_shown_in_caffes_words(page):
 
 
 def test_a_target_that_refuses_the_net_says_why(page):
-    pooling = layer("pool", "ROIPooling", "x rois", more="roi_pooling_param { pooled_h: 2 pooled_w: 2 }")
-    text = words(page(source(1, 2, 8, 8) + source(3, 5, name="rois") + pooling), "targets")
-    assert "✓ onnxruntime" in text and "✕ opencv" in text and "OpenCV 5 has no MaxRoiPool" in text
+    text = words(page(source(1, 2, 8, 8) + layer("y", "ReLU", "x")), "targets")
+    assert "✓ onnxruntime" in text and "✕ ncnn" in text and "ncnn tells the batch axis by" in text
+
+
+def test_the_targets_own_choices_are_listed(page, tmp_path):
+    net = (Path(__file__).parents[2] / "examples/spots/deploy.prototxt").read_text()
+    usual, choices = (words(page(net, *flags), "choices") for flags in ([], ["--target", "ascend"]))
+    notes = convert(tmp_path / "net.prototxt", None, tmp_path / "net.onnx", target="ascend").notes
+    bare = [re.sub("[` ]", "", note) for note in notes]
+    assert all(note in choices.replace(" ", "") for note in bare)
+    assert not all(note in usual.replace(" ", "") for note in bare)
 
 
 def test_each_fault_is_at_its_line(page):
@@ -72,7 +82,7 @@ def test_a_net_that_cannot_be_read_replaces_an_earlier_page(page):
 def test_the_code_on_the_page_runs(tmp_path):
     folder = tmp_path / "it's here"
     folder.mkdir()
-    options = {"input_shape": "data:N,3,8,8", "mean": "1,2,3", "outputs": "pool1,score", "opset": 17}
+    options = {"input_shape": "data:N,3,8,8", "mean": "1,2,3", "outputs": "pool1,score", "input_type": "uint8"}
     assert not check_net(*TINY.write(folder), report=tmp_path / "page.html", **options).problems
     code = re.search(r'id="code".*?<pre>(.*?)</pre>', (tmp_path / "page.html").read_text("utf-8"), re.DOTALL)[1]
     done = subprocess.run([sys.executable, "-c", html.unescape(code)], cwd=tmp_path, capture_output=True, text=True)

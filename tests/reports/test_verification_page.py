@@ -10,7 +10,7 @@ from PIL import Image
 
 from caffe_parser import ConversionError
 from caffe_parser.cli import cli
-from caffe_parser.verify import verify_model
+from caffe_parser.verify import run, verify_model
 from tests.reports.pages import MARKUP, column, words
 from tests.verify.nets import CLASSIFIER, Net, conv, data, detector, layer, seeded
 
@@ -48,12 +48,20 @@ def test_the_plot_jumps_at_the_layer_that_is_wrong(visit, tmp_path, page):
     assert tab.locator(".marker").bounding_box()["x"] == pytest.approx(here["x"], abs=5)
 
 
+def test_caffes_own_results_are_shown_too(tmp_path, page):
+    inputs = {"data": X[:2, :, :8, :8]}
+    np.savez(tmp_path / "caffe.npz", **inputs, **run(CLASSIFIER.load(tmp_path), inputs))
+    CLASSIFIER.verify(CLASSIFIER.convert(tmp_path), expected=tmp_path / "caffe.npz", report=page)
+    assert "The reference also agrees with Caffe's results." in words(page)
+    assert "from Caffe's results: error 0.0e+00" in words(page, "outputs")
+
+
 def test_a_model_with_a_wrong_shape_gets_a_page(tmp_path, page):
     assert not CLASSIFIER.verify(CLASSIFIER.edited("pad: 1", "pad: 0").convert(tmp_path), report=page).passed
     assert "first differ at layer conv1" in words(page, "faults")
 
 
-@pytest.mark.parametrize("options", [{}, {"swap_rb": True}])
+@pytest.mark.parametrize("options", [{}, {"swap_rb": True}, {"input_type": "uint8", "input_layout": "nhwc"}])
 def test_the_worst_picture_is_shown_in_its_own_colours(tmp_path, page, options):
     (folder := tmp_path / "pictures").mkdir()
     for name, colour in {"a": (0, 0, 0), "b": (0, 0, 0), "red": (9, 3, 0)}.items():
