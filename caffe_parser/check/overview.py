@@ -50,7 +50,7 @@ def overview_of(net: Path, weights: Path | None, imported: Imported | None, is_v
         graph.sources,
         graph.name,
         list(outline(imported.layers)),
-        learns and not (weights or options.fill_missing or options.layer_weights),
+        learns and not imported.has_weights,
         {name: value for name in names if (value := getattr(options, name)) != getattr(defaults, name)},
         options.target or ONNX.name,
         target.format.suffix,

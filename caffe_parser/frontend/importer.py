@@ -29,6 +29,7 @@ class Imported:
 
     graph: ComputeGraph
     problems: list[Diagnostic]
+    has_weights: bool = field(default=False, kw_only=True)  # `check` can do without
     layers: list[ImportedLayer] = field(default_factory=list)
     unused_weights: list[str] = field(default_factory=list)  # layers in the weights that the net lacks
 
@@ -78,6 +79,7 @@ def import_net(
         graph.notes.append(f"left out, since they only score a result: {quoted(left_out)}")
     graph.notes += [f"no rule of the net names the stage `{stage}`" for stage in phases.unknown_stages]
     graph.notes += _summarized(context.notes)
+    imported.has_weights = are_known
     return imported
 
 
