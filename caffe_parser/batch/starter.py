@@ -12,6 +12,7 @@ import yaml
 from caffe_parser.batch.pairing import MISFITS, Pair, pair_models, stem
 from caffe_parser.diagnostics import file_error, printable, quoted
 from caffe_parser.output import writing
+from caffe_parser.yaml_file import read_path
 
 _HEAD = """\
 # Run it with `caffe-parser batch`. Paths are relative to this file.
@@ -47,6 +48,10 @@ def init_batch(folder: str | os.PathLike[str], jobs: str | os.PathLike[str] | No
     for pair, name in zip(pairing.pairs, _names(pairing.pairs, root), strict=True):
         files = {key: _relative(file, base) for key, file in (("net", pair.net), ("weights", pair.weights)) if file}
         found = list(_doubts(pair, name, base))
+        for key, file in files.items():
+            if not _can_be_written(file):  # its job fails, where the file itself would stop all the others
+                files[key] = re.sub(r"[^\w./ +-]", "?", file)
+                found.append(f"`{name}` will fail: a job file cannot spell `{printable(file)}`, so rename it")
         doubts += found
         text += "".join(f"# {printable(doubt)}\n" for doubt in found)
         text += _yaml([{"name": name, **files}])
@@ -74,6 +79,15 @@ def _doubts(pair: Pair, name: str, base: Path) -> Iterator[str]:
         yield f"`{name}` needs `input_shape`: its job has one that fits, as a comment; check it, and remove the `#`"
     elif pair.problems:
         yield f"`{name}` will fail as it stands: {pair.problems[0].message}"
+
+
+def _can_be_written(path: str) -> bool:
+    """A name from an archive of another system may hold a backslash, or bytes that are not UTF-8."""
+    try:
+        path.encode()
+        return read_path(path) == Path(path)
+    except ValueError:
+        return False
 
 
 def _yaml(data: object) -> str:

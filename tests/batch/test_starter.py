@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 
@@ -117,6 +119,18 @@ def test_any_file_name_stays_a_name(zoo, tmp_path, name):
         init_batch(folder, target)
         nets = [(job.folder / job.net).resolve() for job in read_job_file(target).jobs]
         assert (zoo.folder / name / f"{name}.prototxt").resolve() in nets
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+@pytest.mark.parametrize("name", ["\udcc4\udce3", "a\nb", "a\\b", "a:b"])
+def test_a_name_that_a_job_file_cannot_spell_costs_only_its_own_job(tmp_path, name):
+    for stem in (name, "good"):
+        (tmp_path / f"{stem}.caffemodel").write_bytes(STRIPES.read_bytes())
+    starter = init_batch(tmp_path)
+    (doubt,) = starter.doubts
+    assert doubt.isprintable()
+    assert "rename it" in doubt
+    assert sorted((job.folder / job.net).exists() for job in read_job_file(starter.path).jobs) == [False, True]
 
 
 def test_no_file_is_replaced(zoo):
