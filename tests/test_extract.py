@@ -37,7 +37,7 @@ def test_each_form_gives_a_clean_deploy_net(tmp_path, form):
 
 def test_a_real_snapshot(tmp_path):
     text = extracted(tmp_path, STRIPES.read_bytes(), input_shape="data:2,1,16,16")
-    assert text.startswith("# The data layer `data` had transform_param { scale: 0.00390625")
+    assert "\n# The data layer `data` had transform_param { scale: 0.00390625" in text
     np.testing.assert_allclose(outputs(load(tmp_path, text, STRIPES), {"data": PICTURES})["score"], SCORES, rtol=1e-4)
 
 
@@ -51,7 +51,7 @@ def test_a_layer_that_is_not_known_here_is_copied(tmp_path):
     net = source(1, 3, 8, 8) + layer("y", "Wobble", "x", more="wobble_param { rate: 2 } loss_weight: 0")
     summary = caffe_parser.extract(*write(tmp_path, net), tmp_path / "deploy.prototxt")
     assert "it needs a Caffe that has `Wobble`" in summary.notes
-    assert " ".join((tmp_path / "deploy.prototxt").read_text().split()) == (
+    assert " ".join((tmp_path / "deploy.prototxt").read_text().partition("\n")[2].split()) == (
         'input: "x" input_dim: 1 input_dim: 3 input_dim: 8 input_dim: 8 '
         'layer { name: "y" type: "Wobble" bottom: "x" top: "y" wobble_param { rate: 2 } }'
     )
@@ -118,3 +118,14 @@ def test_nothing_is_written_that_could_be_wrong(tmp_path, case):
 def test_no_model_is_overwritten(tmp_path, name):
     with pytest.raises(caffe_parser.ConversionError, match="cannot-write"):
         caffe_parser.extract(*write(tmp_path), tmp_path / name)
+
+
+def test_only_its_own_unedited_prototxt_is_replaced(tmp_path):
+    first = extracted(tmp_path, TINY_NET)
+    second = extracted(tmp_path, TINY_NET, outputs="conv1")
+    assert first != second
+    for work in (TINY_NET, second + layer("mine", "Softmax", "conv1")):
+        (tmp_path / "deploy.prototxt").write_text(work)
+        with pytest.raises(caffe_parser.ConversionError, match="the file exists"):
+            extracted(tmp_path, TINY_NET)
+        assert (tmp_path / "deploy.prototxt").read_text() == work

@@ -1,5 +1,6 @@
 """`extract`: the deploy prototxt of a caffemodel or of a training net."""
 
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -35,10 +36,22 @@ def extract(net: File, weights: File | None, output: File, **options: Any) -> Su
     if problems := list(_problems(imported)):
         raise ConversionError(*problems)
     deploy, graph = DeployNet(imported), imported.graph
-    text = deploy.text().encode()
+    text = _signed(deploy.text().encode())
     with writing(path, graph.sources) as file:
+        _check_replaceable(path)
         file.file.write(text)
     return Summary([path], len(text), "Caffe prototxt", deploy.inputs, deploy.outputs, [*graph.notes, *deploy.notes()])
+
+
+def _signed(body: bytes) -> bytes:
+    return b"# Written by `caffe-parser extract`, with the checksum %08x\n%b" % (zlib.crc32(body), body)
+
+
+def _check_replaceable(path: Path) -> None:
+    """People write and edit prototxts, so only one that is still as we wrote it can be made again."""
+    if path.is_file() and (old := path.read_bytes()) and old != _signed(old.partition(b"\n")[2]):
+        help = "choose another name, or remove the file"
+        raise file_error("cannot-write", "the file exists, and may hold somebody's work", path, help)
 
 
 def _problems(imported: Imported) -> Iterator[Diagnostic]:
