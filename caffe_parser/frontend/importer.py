@@ -110,6 +110,10 @@ def import_net(
         from caffe_parser.frontend.training.statistics import statistics_question
 
         problems += statistics_question(imported.layers, settings)
+    if not graph.inputs and not phases.is_plain:
+        from caffe_parser.frontend.training.stand_ins import input_question
+
+        problems += input_question(wiring, phases.roles)
     if are_known:
         problems += context.missing if stored or given else _no_weights(context.missing, weights, net)
     done = {layer.layer for layer in imported.layers if layer.is_valid}

@@ -167,3 +167,12 @@ def test_a_second_stage_takes_all_regions_and_not_training_s_sample(tmp_path):
     )
     graph = load(tmp_path, net, ones(score=(5, 8)))
     assert (list(graph.inputs), graph.outputs["score"].shape) == (["data", "all_rois"], (3, 5))
+
+
+@pytest.mark.parametrize("filler", ["", 'data_filler { type: "constant" value: 0.01 }'])
+def test_constant_data_does_not_make_a_model_with_no_input(tmp_path, filler):
+    shapes = "shape { dim: 1 dim: 3 dim: 8 dim: 8 } shape { dim: 1 }"
+    net = data("DummyData", f"dummy_data_param {{ {shapes} {filler} }}") + BODY + LOSS
+    (problem,) = check_net(*write(tmp_path, net)).problems
+    assert (problem.code, problem.help.split()[-1]) == ("input-shape", "data:1,3,8,8")
+    assert list(load(tmp_path, net, fill_missing=True, input_shape="data:1,3,8,8").inputs) == ["data"]
