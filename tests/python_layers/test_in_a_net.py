@@ -113,6 +113,13 @@ def test_a_layer_with_no_bottoms_is_a_constant_or_gives_way_to_an_input(load):
         assert "--input-shape" in refusal(load, net.replace('"{}"', f'"{unfilled}"')).help
 
 
+def test_a_data_layer_with_one_batch_does_not_make_a_model_with_no_input(load):
+    net = python("x", "own.Source", "", param_str="[1, 2, 3]")
+    net += layer("y", "InnerProduct", "x", more="inner_product_param { num_output: 3 }")
+    problem = refusal(load, net + layer("loss", "EuclideanLoss", "y x"), fill_missing=True)
+    assert (problem.code, problem.help.split()[-1]) == ("input-shape", "x:2,3")
+
+
 def test_a_layer_that_a_later_setup_changes_is_refused(load):
     net = source(2, 3) + python("a", "own.Shared", param_str="2") + python("b", "own.Shared", "a", param_str="3")
     problem = refusal(load, net)
@@ -192,10 +199,12 @@ def test_the_code_runs_only_with_the_option_and_nothing_of_it_reaches_us(tmp_pat
 
 
 def test_an_endless_loop_or_a_crash_is_reported_and_the_next_layer_is_converted(tmp_path):
-    bodies = ["while True: pass", "import itertools; sum(itertools.count())", "import os; os.abort()", "z = x"]
-    result = import_table(tmp_path, bodies, set={"z0.seconds": 2, "z1.seconds": 2})
+    bodies = ["while True: pass", "import itertools; sum(itertools.count())", "import os; os.abort()"]
+    # A sound layer before each imports the module, which on a busy machine could itself pass the short limit.
+    layers = [*(each for body in bodies for each in ("z = x", body)), "z = x"]
+    result = import_table(tmp_path, layers, set={"z1.seconds": 2, "z3.seconds": 2})
     found = [(problem.code, problem.place.text.strip()) for problem in result.problems]
-    assert found == list(zip(["too-slow", "too-slow", "python-layer-fault"], bodies, strict=False))
+    assert found == list(zip(["too-slow", "too-slow", "python-layer-fault"], bodies, strict=True))
     assert "limit of 2 seconds" in result.problems[0].message
 
 

@@ -195,7 +195,8 @@ class Reorder(caffe.Layer):
 @pytest.mark.parametrize(("shape", "function"), [((1, 64, 26, 26), "v"), ((1, 8, 10, 10), "v * c + abs(v)")])
 def test_a_loop_over_single_values_gives_a_few_nodes(tmp_path, shape, function):
     write(tmp_path, {"loops.py": LOOPS.replace("FUNCTION", function)})
-    result = imported(tmp_path, source(*shape, name="x") + python("z", "loops.Reorder"))
+    net = source(*shape, name="x") + python("z", "loops.Reorder")
+    result = imported(tmp_path, net, set="Python.seconds=3600")  # a busy machine must not decide the test
     assert not result.problems
     assert len(caffe_parser.to_onnx(result.graph).graph.node) <= (3 if function == "v" else 12)
     x = np.random.default_rng(0).normal(size=shape).astype("f4")
