@@ -8,10 +8,12 @@ import onnx
 import pytest
 from click.testing import CliRunner
 
+from caffe_parser._generated import ge_ir_pb2
 from caffe_parser.cli import cli
 from caffe_parser.service.protocol.atc_flags import FURTHER_FLAGS
-from tests.nets import layer, write
+from tests.nets import layer, source, write
 from tests.service.servers import CHIP, install_fake_atc, posix_only, seen_by_atc
+from tests.tables import BY_NAME
 
 pytestmark = posix_only
 
@@ -124,9 +126,61 @@ def test_a_shape_and_outputs_are_given_by_layer(anywhere):
     ]
 
 
-def test_an_aipp_file_may_name_the_layer(anywhere):
-    Path("aipp.cfg").write_text(AIPP.replace("{", '{ related_input_name: "picture"'))
-    assert 'related_input_name: "data"' in built(*LINE, "--insert_op_conf=aipp.cfg")[0]["aipp"]
+def test_an_input_that_no_output_needs_stays(here):
+    assert interface(built(*LINE, "--out_nodes=twice:0")[1]) == (["data", "info"], ["z"])
+    air = ge_ir_pb2.ModelDef.FromString(built(*LINE, "--out_nodes=twice:0", "--format=air")[1]).graph[0]
+    assert (air.input, air.output) == (["data:0", "info:0"], ["twice:0"])
+
+
+def test_an_input_that_nothing_reads_is_an_output_too(here):
+    spare = layer("first", "Input", "", "spare", "input_param { shape { dim: 1 } }")
+    Path("net.prototxt").write_text(
+        NET.replace(layer("twice", "Power", "info", "z", "power_param { scale: 2 }"), spare)
+    )
+    assert interface(built(*LINE)[1]) == (["data", "spare", "info"], ["spare", "a", "info"])
+
+
+def test_dummy_data_is_an_input(here):
+    dummy = NET.replace('"Input"', '"DummyData"').replace("input_param", "dummy_data_param")
+    Path("net.prototxt").write_text(dummy)
+    assert interface(built(*LINE)[1]) == (["data", "info"], ["z", "a"])
+
+
+def test_a_recurrent_layer_of_one_step_adds_no_inputs(here):
+    lstm = layer("y", "LSTM", "x cont", more="recurrent_param { num_output: 1 }")
+    blobs = [[[0.5]] * 4, [0.5] * 4, [[0.5]] * 4]
+    write(Path(), source(1, 1, 1) + source(1, 1, name="cont") + lstm, {"y": blobs})
+    assert interface(built(*LINE)[1]) == (["x", "cont"], ["y"])
+    assert interface(built(*LINE, "--set=LSTM.state=exposed")[1])[1] == ["y", "y_hT", "y_cT"]
+
+
+def test_a_type_reaches_an_output_that_has_an_inputs_name(here):
+    Path("net.prototxt").write_text(NET.replace('top: "z"', 'top: "info"'))
+    assert interface(built(*LINE)[1])[1] == ["info_out", "a"]
+    flags = built(*LINE, "--out_nodes=pool:0;twice:0", "--output_type=twice:0:FP16")[0]["flags"]
+    assert (flags["out_nodes"], flags["output_type"]) == ("pool:0;twice:0", "twice:0:FP16")
+
+
+def test_a_type_for_one_output_keeps_the_count_of_regions(here):
+    Path("net.prototxt").write_text(BY_NAME["proposal-python"].row["net"])
+    seen, model = built(*LINE, "--out_nodes=y", "--output_type=y:0:FP32", "--precision_mode=force_fp16")
+    assert len(seen["flags"]["out_nodes"].split(";")) == len(interface(model)[1]) == 2
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        'related_input_name: "picture"',
+        "related_input_rank: 0, # a { comment\nrelated_input_name : 'data';",
+        'related_input_name: "" related_input_rank: 1',
+    ],
+    ids=["layer", "name-over-rank", "empty-name"],
+)
+def test_an_input_that_aipp_names_reaches_atc_as_a_rank(here, fields):
+    Path("net.prototxt").write_text(layer("other", "Input", "", "o", "input_param { shape { dim: 1 } }") + NET)
+    Path("aipp.cfg").write_text(AIPP.replace("{", f"{{ {fields}"))
+    given = built(*LINE, "--insert_op_conf=aipp.cfg")[0]["aipp"]
+    assert given.split() == AIPP.replace("{", "{ related_input_rank: 1").split()
 
 
 def test_files_have_atcs_names(anywhere):
@@ -176,11 +230,17 @@ def test_a_line_for_another_framework_goes_as_it_is(here):
         (["--input_format=NHWC"], "NCHW and ND"),
         (["--out_nodes=pool:1"], "has no top 1"),
         (["--out_nodes=pol:0"], "`pool`"),
+        (["--out_nodes=relu:0;c"], "twice"),
         (["--output_type=pool:0:FP16"], "not in --out_nodes"),
         (["--output_type=FLOAT"], "FP32"),
         (["--log=loud"], "debug or info"),
         (["--dynamic_batch_size=1,2", "--dynamic_image_size=8,8;9,9"], "exclude each other"),
         (["--input_shape=picture:-1,3,8,8", "--dynamic_dims=1,2;3,4"], "a size for each"),
+        (["--dynamic_batch_size=1,2"], "-1 for the first axis"),
+        (["--input_shape=picture:1,3,-1,-1", "--dynamic_batch_size=1,2"], "data:-1,3,224,224"),
+        (["--input_shape=picture:-1,3,8,8", "--dynamic_image_size=8,8;9,9"], "data:1,3,-1,-1"),
+        (["--weight="], "--weight is missing"),
+        (["--output=out/"], "no file name"),
         (["--insert_op_conf=none.cfg"], "none.cfg"),
         (["--format=air", "--input_fp16_nodes=picture"], "for AIR"),
         (["--output=net.prototxt/m"], "cannot be written"),
@@ -195,6 +255,12 @@ def test_a_wrong_flag_is_refused_before_the_weights_are_read(here, words, messag
 def test_without_any_atc_both_ways_to_one_are_named(monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "set_env.sh first, or name a compile server" in refused(*LINE)
+
+
+@pytest.mark.parametrize("flag", ["--framework=caffe", "--mode=7"])
+def test_no_server_is_advised_for_a_line_that_none_would_take(monkeypatch, flag):
+    monkeypatch.setenv("PATH", "")
+    assert "write --framework=0, and --mode=0 or 3" in refused(*LINE, flag)
 
 
 def test_mode_3_reports_on_each_layer_without_any_atc():
@@ -215,7 +281,10 @@ def test_the_protocol_names_each_flag_that_a_server_takes():
 
 @pytest.mark.parametrize(
     ("chip", "words"),
-    [("Ascend310B1", ["--input_shape=picture:1~8,3,8,8"]), ("Ascend035", ["--dynamic_batch_size=1,2"])],
+    [
+        ("Ascend310B1", ["--input_shape=picture:1~8,3,8,8"]),
+        ("Ascend035", ["--input_shape=picture:-1,3,8,8", "--dynamic_batch_size=1,2"]),
+    ],
 )
 def test_dynamic_sizes_that_the_chip_lacks_are_refused(here, chip, words):
     assert "error[chip-unsupported]" in refused(*LINE, f"--soc_version={chip}", *words)
