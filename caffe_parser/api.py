@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
+from caffe_parser.costs import multiply_adds, parameter_counts
 from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.free_sizes import with_free_sizes
 from caffe_parser.frontend.finite import naming_every_bad_blob
@@ -80,6 +81,7 @@ def load_with(net: File, weights: File | None, options: Options) -> ComputeGraph
     imported = Extension(options).import_net(Path(net), None if weights is None else Path(weights))
     if imported.problems:
         raise ConversionError(*imported.problems)
+    imported.graph.parameters = sum(parameter_counts(imported.layers))
     return imported.graph
 
 
@@ -99,6 +101,9 @@ def _save(
     verify: bool = False,
     calibrating: Progress | None = None,
 ) -> Summary:
+    work = None
+    with suppress(ConversionError):  # a fault in a plugin's count does not touch the model, and `check` reports it
+        work = multiply_adds(graph.nodes)
     with (
         naming_every_bad_blob(graph),
         _ranges_file(graph, options, path) as ranges,
@@ -125,6 +130,8 @@ def _save(
         notes=[*lean.notes, *written.notes],
         verification=report,
         plugin_files=graph.plugin_files,
+        parameters=graph.parameters,
+        multiply_adds=work,
     )
 
 

@@ -1,8 +1,8 @@
 """What became of each job."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,8 +12,19 @@ from caffe_parser.diagnostics import Diagnostic, quoted
 
 
 @dataclass(frozen=True)
+class Figures:
+    """What an inventory says of a converted model. The state file keeps them, for the runs that skip the job."""
+
+    size: int  # in bytes
+    parameters: int
+    multiply_adds: int | None
+    inputs: Sequence[str]  # each one's name and shape
+    outputs: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Outcome:
-    """A skipped job has the notes and verification of the run that made its files."""
+    """A skipped job has the notes, figures and verification of the run that made its files."""
 
     job: Job
     status: Literal["converted", "skipped", "failed"]
@@ -22,6 +33,7 @@ class Outcome:
     files: Sequence[Path] = ()  # relative to the job file
     notes: Sequence[str] = ()
     verification: dict[str, Any] | None = None
+    figures: Figures | None = None
 
     def remark(self) -> str:
         """The table's last column: the codes of a failure, or the files and what holds for them."""
@@ -37,6 +49,7 @@ class Results:
 
     outcomes: Sequence[Outcome]  # in the file's order
     seconds: float
+    left_out: Mapping[str, str] = field(default_factory=dict)  # the files that no job converts, and why
 
     @property
     def failed(self) -> list[Outcome]:
@@ -67,17 +80,19 @@ class Results:
                     blocked[layer_type].add(outcome.job.net.as_posix())
         return {name: sorted(blocked[name]) for name in sorted(blocked, key=lambda name: (-len(blocked[name]), name))}
 
-    def lines(self) -> list[str]:
-        """The table that the command prints, with its notes and totals."""
+    def lines(self, width: int | None = None) -> list[str]:
+        """The table that the command prints, made to fit `width`, with its notes and totals."""
         rows = [("job", "status", "seconds", "result")]
         for each in self.outcomes:
             seconds = "" if each.status == "skipped" else f"{each.seconds:.2f}"
             rows.append((each.job.name, each.status, seconds, each.remark()))
-        lines = aligned(rows, right=[2])
+        lines = aligned(rows, right=[2], width=width)
         noted = [each for each in self.outcomes if each.status == "converted" and each.notes]
         lines += [""] * bool(noted) + [f"note: {each.job.name}: {note}" for each in noted for note in each.notes]
         if missing := self.missing_layers():
             lines += ["", "missing layer types, by the models that each blocks:"]
             lines += [f"{len(nets):>5}  {name}: {quoted(nets, 3)}" for name, nets in missing.items()]
+        if self.left_out:
+            lines += ["", f"left out, with no job: {quoted(self.left_out, 3)}"]
         totals = ", ".join(f"{count} {status}" for status, count in self.counts().items())
         return [*lines, "", f"{totals} in {self.seconds:.1f} s"]

@@ -12,13 +12,13 @@ import yaml
 from caffe_parser.batch.pairing import MISFITS, Pair, pair_models, stem
 from caffe_parser.diagnostics import file_error, printable, quoted
 from caffe_parser.output import writing
+from caffe_parser.yaml_file import read_path
 
 _HEAD = """\
 # Run it with `caffe-parser batch`. Paths are relative to this file.
 defaults:
   output: out/{name}.onnx
   # verify: true
-jobs:
 """
 
 
@@ -43,10 +43,14 @@ def init_batch(folder: str | os.PathLike[str], jobs: str | os.PathLike[str] | No
     _check_absent(path)
     root, base = folder.resolve(), path.parent.resolve()
     pairing = pair_models(root)
-    text, doubts = _HEAD, []
+    text, doubts = "jobs:\n", []
     for pair, name in zip(pairing.pairs, _names(pairing.pairs, root), strict=True):
         files = {key: _relative(file, base) for key, file in (("net", pair.net), ("weights", pair.weights)) if file}
         found = list(_doubts(pair, name, base))
+        for key, file in files.items():
+            if not _can_be_written(file):  # its job fails, where the file itself would stop all the others
+                files[key] = re.sub(r"[^\w./ +-]", "?", file)
+                found.append(f"`{name}` will fail: a job file cannot spell `{printable(file)}`, so rename it")
         doubts += found
         text += "".join(f"# {printable(doubt)}\n" for doubt in found)
         text += _yaml([{"name": name, **files}])
@@ -57,7 +61,9 @@ def init_batch(folder: str | os.PathLike[str], jobs: str | os.PathLike[str] | No
     if not pairing.pairs:
         help = "; ".join(left_out[:3]) or "give a folder with .prototxt and .caffemodel files, at any depth"
         raise file_error("no-models", "the folder has no model to convert", folder, help)
-    text += "".join(f"# {printable(line)}\n" for line in left_out)
+    reasons = {_storable(_relative(file, base)): _storable(reason) for file, reason in pairing.left_out.items()}
+    listed = _yaml({"left_out": dict(sorted(reasons.items()))}) if reasons else ""
+    text = _HEAD + listed + text  # the jobs come last, so that more can be appended
     with writing(path) as output:
         output.file.write(text.encode())
         _check_absent(path)  # the search may have taken a while
@@ -76,8 +82,22 @@ def _doubts(pair: Pair, name: str, base: Path) -> Iterator[str]:
         yield f"`{name}` will fail as it stands: {pair.problems[0].message}"
 
 
+def _can_be_written(path: str) -> bool:
+    """A name from an archive of another system may hold a backslash, or bytes that are not UTF-8."""
+    try:
+        path.encode()
+        return read_path(path) == Path(path)
+    except ValueError:
+        return False
+
+
 def _yaml(data: object) -> str:
     return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=1 << 20)
+
+
+def _storable(text: str) -> str:
+    """A job file may not hold the mark of a byte that could not be read, which a damaged file's message may quote."""
+    return printable(text).replace("\N{REPLACEMENT CHARACTER}", "?")
 
 
 def _check_absent(path: Path) -> None:

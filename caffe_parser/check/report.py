@@ -1,11 +1,11 @@
 """What `check` found, for people and for scripts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from caffe_parser.check.costs import LayerCost
 from caffe_parser.columns import aligned
+from caffe_parser.costs import LayerCost
 from caffe_parser.diagnostics import Diagnostic, Place, quoted
 from caffe_parser.graph.shape import Shape, show
 
@@ -21,6 +21,7 @@ class Report:
     lowest_opset: int | None = None
     unused_weights: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    target_notes: Sequence[str] = ()  # what the target chose, for the page
 
     @property
     def parameters(self) -> int:
@@ -39,8 +40,9 @@ class Report:
             groups.setdefault(problem.place.layer_type, {}).setdefault(key, problem)
         return [problem for group in groups.values() for problem in group.values()]
 
-    def lines(self) -> list[str]:
-        lines = list(self._faults() if self.problems else self._table())
+    def lines(self, width: int | None = None) -> list[str]:
+        """What the command prints on standard output. The table is made to fit `width`."""
+        lines = list(self._faults() if self.problems else self._table(width))
         if self.unused_weights:
             lines.append(f"unused weights: {quoted(self.unused_weights, len(self.unused_weights))}")
         return lines + [f"note: {note}" for note in self.notes]
@@ -70,13 +72,13 @@ class Report:
         if self.unchecked:
             yield f"shapes not checked, after a layer that failed: {quoted((p.layer for p in self.unchecked), 5)}"
 
-    def _table(self) -> Iterator[str]:
+    def _table(self, width: int | None) -> Iterator[str]:
         rows = [("layer", "type", "output shape", "parameters", "multiply-adds")]
         for layer in self.layers:
             shapes = " ".join(map(show, layer.outputs.values()))
             rows.append((layer.name, layer.type, shapes, _count(layer.parameters), _count(layer.multiply_adds)))
         rows.append(("total", "", "", _count(self.parameters), _count(self.multiply_adds)))
-        yield from aligned(rows, right=(3, 4))
+        yield from aligned(rows, right=(3, 4), width=width)
         yield ""
         for kind, shapes_by_name in (("input", self.inputs), ("output", self.outputs)):
             yield from (f"{kind}: {name} {show(shape or ())}" for name, shape in shapes_by_name.items())

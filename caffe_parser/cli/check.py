@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from caffe_parser.cli.model_options import FILE, flags_of
-from caffe_parser.cli.terminal import show, show_problems
+from caffe_parser.cli.terminal import show, show_problems, terminal_width
 from caffe_parser.options import Options
 
 
@@ -20,6 +20,9 @@ from caffe_parser.options import Options
 @click.option(
     "--scaffold", type=FILE, metavar="FILE.py", help="Write a plugin to fill in, for the layers that are left."
 )
+@click.option(
+    "--report", type=FILE, metavar="FILE.html", help="Write a page with the graph, costs, faults and targets."
+)
 @flags_of(Options)
 def command(
     net: Path, weights: Path | None, as_json: bool, dump: Path | None, scaffold: Path | None, **options: Any
@@ -30,7 +33,7 @@ def command(
 
     \b
     Example:
-      caffe-parser check deploy.prototxt --dump graph.svg
+      caffe-parser check deploy.prototxt --report net.html
     """
     from caffe_parser.check import check_net
 
@@ -39,6 +42,6 @@ def command(
         click.echo(json.dumps(report.data(), indent=2))
     else:
         show_problems(report.grouped_problems())
-        show(*report.lines())
+        show(*report.lines(terminal_width()))
     if report.problems:
         sys.exit(1)

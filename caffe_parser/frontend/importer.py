@@ -37,6 +37,7 @@ class Imported:
     stored: StoredLayers = field(default_factory=dict)  # the weights file
     guessed_shapes: dict[str, Ints] = field(default_factory=dict)  # examples for the inputs that are asked about
     guesses_fit: bool = True  # whether the layers and their weights take those
+    has_weights: bool = False  # `check` can do without
 
 
 def import_net(
@@ -113,6 +114,10 @@ def import_net(
         from caffe_parser.frontend.training.statistics import statistics_question
 
         problems += statistics_question(imported.layers, settings)
+    if not graph.inputs and not phases.is_plain:
+        from caffe_parser.frontend.training.stand_ins import input_question
+
+        problems += input_question(wiring, phases.roles)
     if are_known:
         problems += context.missing if stored or given else _no_weights(context.missing, weights, net)
     done = {layer.layer for layer in imported.layers if layer.is_valid}
@@ -127,6 +132,7 @@ def import_net(
         graph.notes.append(f"the net is quantized, and these were read as float layers: {quoted(quantized, 3)}")
     graph.notes += inputs.notes if inputs else ()
     graph.notes += _summarized(context.notes)
+    imported.has_weights = are_known
     return imported
 
 

@@ -28,6 +28,10 @@ class Written(NamedTuple):
 class Model(Protocol):
     """A graph in a target's own ops. Its weights are still on disk."""
 
+    @property
+    def notes(self) -> Sequence[str]:
+        """The choices that the target made."""
+
     def write(self, output: Output, progress: Progress | None) -> Written: ...
 
 

@@ -12,6 +12,7 @@ from caffe_parser.diagnostics import ConversionError, failure, file_error, quote
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.graph.shape import show
 from caffe_parser.options import Options
+from caffe_parser.output import writing
 from caffe_parser.targets.forms.decoded import without_nms
 from caffe_parser.targets.profiles import target_named
 from caffe_parser.verify.array_files import arrays_in_npz, names_in_npz
@@ -28,6 +29,7 @@ from caffe_parser.verify.report import Report
 from caffe_parser.verify.runners import RUNNERS
 from caffe_parser.verify.samples import Samples, Source
 from caffe_parser.verify.trial import TOLERANCE, Bar, Trial
+from caffe_parser.verify.worst_samples import worst_samples
 
 CAFFE_TOLERANCE = 5e-4  # Caffe may have run on a GPU, whose fast convolutions round more
 _ONE_RUN = 8  # an array of up to so many samples is one run of a dynamic batch, which tries the batch too
@@ -45,6 +47,7 @@ def verify_model(
     min_snr: float | None = None,
     target: str = "",
     progress: Callable[[int, int], None] | None = None,
+    report: File | None = None,
 ) -> Report:
     """Compare an ONNX file with the graph as imported.
 
@@ -52,7 +55,32 @@ def verify_model(
     .npz of blobs that were saved from Caffe, to which the reference is held in turn; it may hold the inputs too.
     `tolerance` is the largest error to allow, and `min_snr` the fewest decibels. `progress` is told the runs that
     are done and their total. The runtime of `target` runs the first sample too, if it is installed.
+    `report` names a page to write, whatever the verdict.
     """
+    verified = partial(_verified, graph, onnx_path, inputs, expected, tolerance, min_snr, target, progress)
+    if not report:
+        return verified(finds_worst=False)
+    from caffe_parser.reports import page_path
+    from caffe_parser.reports.verification import verification_page
+
+    # Opened first, so that a bad path is found before the work.
+    with writing(page_path(report), [*graph.sources, Path(onnx_path)]) as page:
+        found = verified(finds_worst=True)
+        page.file.write(verification_page(found, graph, Path(onnx_path)))
+    return found
+
+
+def _verified(
+    graph: ComputeGraph,
+    onnx_path: File,
+    inputs: Mapping[str, Source] | None,
+    expected: File | None,
+    tolerance: float | None,
+    min_snr: float | None,
+    target: str,
+    progress: Callable[[int, int], None] | None,
+    finds_worst: bool,
+) -> Report:
     require_kernels(graph)
     if tolerance is not None and not 0 < tolerance < math.inf:
         help = "give a share of a blob's largest value, such as 1e-3"
@@ -81,8 +109,10 @@ def verify_model(
         if report.passed and not runtime and target not in ("", "onnx", "onnxruntime"):
             why = "is not installed" if target in RUNNERS else "cannot be run from here"
             report.model.notes.append(f"`{target}` {why}, so only ONNX Runtime ran the model")
+        worst = worst_samples(graph, model, ports, report.accuracy, read, sources) if report.accuracy else ()
         return replace(
             report,
+            worst_samples=list(worst) if finds_worst else (),
             runtime=runtime,
             inputs=words,
             caffe=compare(graph, first.arrays, caffe) if caffe else None,
