@@ -6,6 +6,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,7 +19,7 @@ from caffe_parser.frontend.prototxt import Layer
 from caffe_parser.frontend.settings import Settings
 from caffe_parser.frontend.weights import StoredBlob
 from caffe_parser.graph import ComputeGraph, Edge, GraphBuilder, Shape, Tensor, Value
-from caffe_parser.graph.shape import checked, fixed, pinned, show, static
+from caffe_parser.graph.shape import checked, fixed, pinned, show, static, with_rank
 from caffe_parser.options import Options
 
 Setting = TypeVar("Setting", bool, int, float, str, tuple[float, ...])
@@ -38,6 +39,13 @@ class Context:
     consts: dict[Tensor, Edge] = field(default_factory=dict)
     more_outputs: dict[str, Edge] = field(default_factory=dict)
     memory: dict[object, Any] = field(default_factory=dict)  # what parsers keep from one layer to the next
+
+    @cached_property
+    def layers_by_kind(self) -> dict[str, list[Layer]]:
+        layers: dict[str, list[Layer]] = defaultdict(list)
+        for layer in self.parameters.layers:
+            layers[layer.kind].append(layer)
+        return layers
 
 
 class OpBuilder(GraphBuilder):
@@ -59,6 +67,10 @@ class OpBuilder(GraphBuilder):
         """The first bottom, as a value. `op.bottoms` has them all."""
         return self.bottoms[0]
 
+    def sizes(self, rank: int, bottom: int = 0) -> tuple[Any, ...]:
+        """The shape of a bottom that must have this many axes."""
+        return with_rank(self.bottoms[bottom].shape, rank, f"bottom {bottom + 1}" if bottom else "the input")
+
     def channels(self, axis: int = 1) -> int:
         """The first bottom's size along an axis that weights depend on, and that therefore cannot be dynamic."""
         shape = self.bottom.edge.shape
@@ -76,9 +88,13 @@ class OpBuilder(GraphBuilder):
         """Caffe's Reshape: `num_axes` axes from `axis` on become `dims`, where 0 copies a size."""
         return self.add("Reshape", x, self.const("shape", dims, np.int64), shape=dims, axis=axis, num_axes=num_axes)
 
-    def as_4d(self, x: Value) -> Any:
+    def as_4d(self, x: Any) -> Any:
         """`x` as a layer written for four axes sees it: with the missing last ones as 1."""
         return self.reshape(x, [1] * (4 - x.ndim), axis=-1, num_axes=0) if x.ndim < 4 else x
+
+    def layers_of(self, kind: str) -> list[Layer]:
+        """The net's layers of one type, as evidence of its fork."""
+        return self._context.layers_by_kind.get(kind, [])
 
     # Inputs and outputs
 

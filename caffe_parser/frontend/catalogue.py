@@ -1,7 +1,7 @@
 """The parsers that one import can choose from."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -20,6 +20,25 @@ class Entry(NamedTuple):
     experimental: bool
 
 
+class ForkEntry(NamedTuple):
+    """A fork, as `caffe-parser layers` lists it."""
+
+    name: str
+    repository: str
+    models: str
+    layers: list[str]
+
+
+@dataclass
+class Trial:
+    """One of the imports that `readings.py` compares."""
+
+    fork: Fork | None = None  # whose unmarked readings it takes, if any. With None, it asks where it suspects one
+    # The import fills in the rest.
+    layers: Sequence[Layer] = ()  # those that no output needs included
+    asked_about: set[Fork] = field(default_factory=set)
+
+
 @dataclass(frozen=True)
 class Catalogue:
     """`forks_naming(word)` loads the forks that have that type, mark or name, or all for None."""
@@ -27,6 +46,7 @@ class Catalogue:
     stock: Fork
     forks_naming: Callable[[str | None], Iterable[Fork]]
     own: Mapping[str, Parser] = field(default_factory=dict)  # the user's, which replace all others of their type
+    trial: Trial | None = None
 
     def parsers(self, kind: str) -> list[Parser]:
         """Every reading of a layer type, stock Caffe's first."""
@@ -55,12 +75,25 @@ class Catalogue:
             if kinds := [k for k, ps in fork.parsers.items() if any(name in p.fields.get(message, ()) for p in ps)]:
                 yield f"{fork.title} has `{name}` in {quoted(kinds)}"
 
+    def advice(self, layer: Layer) -> str:
+        """What to do about a layer that is known, and known not to convert."""
+        return "".join(
+            f.advice[layer.kind](layer.name) for f in self.forks_naming(layer.kind) if layer.kind in f.advice
+        )
+
     def listing(self) -> list[Entry]:
         def entry(kind: str, parsers: list[Parser]) -> Entry:
             origin = ", ".join(dict.fromkeys(parser.origin or parser.fork.title for parser in parsers))
             return Entry(kind, origin, dialects_of(parsers), all(parser.experimental for parser in parsers))
 
         return [entry(kind, self.parsers(kind)) for kind in self.kinds()]
+
+    def fork_listing(self) -> list[ForkEntry]:
+        """Each fork, with its own layers and those that it reads otherwise than stock Caffe."""
+        forks = sorted(self.forks_naming(None), key=lambda fork: fork.name)
+        return [
+            ForkEntry(fork.name, fork.repository, fork.models, sorted({*fork.parsers, *fork.shares})) for fork in forks
+        ]
 
     @staticmethod
     def is_data(layer: Layer) -> bool:

@@ -2,6 +2,7 @@
 
 A parser fits a layer if it takes its fields, its bottoms and tops, and its stored blobs. Where several fit, these
 decide, in turn: --set, --fork, what other layers prove, and whether the readings would differ at all. Else we ask.
+`readings.py` adds what the net's shapes prove.
 """
 
 import re
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.builder import Context, OpBuilder
-from caffe_parser.frontend.catalogue import Catalogue
+from caffe_parser.frontend.catalogue import Catalogue, Trial
 from caffe_parser.frontend.fork import Fork, Parser, dialects_of
 from caffe_parser.frontend.prototxt import Layer
 from caffe_parser.frontend.prototxt.checks import UnknownField
@@ -39,11 +40,23 @@ class Dialects:
         # The forks that the net has shown, by a mark or by a layer that no other fits.
         self._shown: set[Fork] = {fork for w in words for fork in catalogue.forks_naming(w) if w in fork.marks}
         self.marks = {mark for fork in self._shown for mark in fork.marks}
+        name = context.options.fork
+        self._named = (
+            [fork for fork in (catalogue.stock, *catalogue.forks_naming(name)) if fork.name == name] if name else []
+        )
         # For each layer that rules out a reading of its type, the readings that remain.
         self._remaining: dict[frozenset[Parser], None] = {}
+        # The types that have an unmarked reading in a fork which has some other layer of the net.
+        self._unmarked_types: set[str] = set()
         for layer in layers:
             with suppress(LayerError):  # it is reported when the layer is parsed
                 self._learn_from(layer)
+        for kind in context.layers_by_kind.keys() - catalogue.stock.parsers.keys():
+            self._learn_from_type(kind)
+        self._trial = catalogue.trial or Trial()
+        self._trial.layers = layers
+        if self._trial.fork and self._trial.fork is not catalogue.stock:
+            self._shown.add(self._trial.fork)
 
     def faults(self, layer: Layer, schema: Schema) -> list[Fault]:
         """What in the layer's text the schema cannot hold, and could change the result."""
@@ -69,6 +82,10 @@ class Dialects:
             ]
         nearest, do_fit = self._nearest(layer, parsers)
         chosen, *rivals = self._likeliest(nearest, wanted, op) if do_fit else nearest[:1]
+        if do_fit and not (is_told or self._trial.fork or chosen.is_unmarked):
+            suspected = [parser for parser in nearest if parser.is_unmarked and parser.is_worth_asking_about(op)]
+            self._trial.asked_about.update(parser.fork for parser in suspected)
+            rivals += suspected
         if rivals:
             return self._unless_we_must_ask([chosen, *rivals], op)
         if len(chosen.dialects) == 1 and (wanted in chosen.dialects or not self._is_stock(chosen)):
@@ -79,11 +96,12 @@ class Dialects:
         """Of parsers that all fit, those that the user's choice and the net's evidence speak for."""
         fork = self._context.options.fork
         parsers = _prefer(parsers, lambda parser: wanted in (*parser.dialects, parser.fork.name))
-        parsers = _prefer(parsers, lambda parser: parser.fork.name == fork)
-        parsers = _prefer(parsers, lambda parser: parser.fork in self._shown)
+        parsers = _prefer(parsers, lambda parser: any(each.has(parser) for each in self._named))
+        parsers = _prefer(parsers, lambda parser: any(each.has(parser) for each in self._shown))
         for remaining in sorted(self._remaining, key=len):
             parsers = _prefer(parsers, remaining.__contains__)
         parsers = _prefer(parsers, lambda parser: wanted in parser.dialects)
+        parsers = _prefer(parsers, lambda parser: not parser.is_unmarked)
         # A fork that the user names reads as stock Caffe does wherever it has no parser of its own.
         parsers = _prefer(parsers, lambda parser: self._is_stock(parser) and (fork or not parser.is_contested))
         return _prefer(parsers, lambda parser: parser.is_worth_asking_about(op))
@@ -109,12 +127,23 @@ class Dialects:
         if do_fit and len(nearest) == 1 and nearest[0].proves:
             self._shown.add(nearest[0].fork)
 
+    def _learn_from_type(self, kind: str) -> None:
+        """A fork's type brings that fork's unmarked readings into view. One that the user chose shows the fork."""
+        settings = self._context.settings
+        wanted = settings.has("dialect", kind) and settings.get("dialect", "", kind)
+        for parser in self._catalogue.parsers(kind):
+            if parser.is_unmarked and wanted in parser.dialects:
+                self._shown.add(parser.fork)
+            self._unmarked_types |= {p.type for each in parser.fork.parsers.values() for p in each if p.is_unmarked}
+
     def _is_in_doubt(self, layer: Layer, first: Parser) -> bool:
         """Whether any but stock Caffe's parser has to be looked at. If not, no fork is loaded."""
         if not self._is_stock(first) or first.is_contested or any(self._misfit(layer, first)):
             return True
+        if layer.kind in self._unmarked_types:
+            return True
         is_type_in_doubt = any(parser.type == layer.kind for remaining in self._remaining for parser in remaining)
-        return is_type_in_doubt or any(layer.kind in fork.parsers for fork in self._shown)
+        return is_type_in_doubt or any(layer.kind in fork.parsers or layer.kind in fork.shares for fork in self._shown)
 
     def _is_stock(self, parser: Parser) -> bool:
         return parser.fork is self._catalogue.stock

@@ -4,6 +4,7 @@ from typing import Any
 
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.frontend.prototxt.message import Message, text_of
+from caffe_parser.graph import Ints
 
 
 def path_of(param: Message, name: str) -> str:
@@ -53,3 +54,30 @@ def cannot_run_in_place() -> LayerError:
     """The error for a top that has its bottom's name."""
     help = "give the top a new name, and use that in later layers"
     return LayerError("in place, Caffe refuses this layer or corrupts its result", field="top", help=help)
+
+
+def per_axis(param: Message, stem: str, name: str, count: int, default: int, reads_sides: bool = True) -> Ints:
+    """A value for each of `count` axes, from a list of one or of all, or from `<stem>_h` and `<stem>_w`."""
+    values = (reads_sides and height_and_width(param, stem, name)) or tuple(getattr(param, name)) or (default,)
+    if len(values) not in (1, count):
+        raise LayerError(f"`{stem}` has {len(values)} values for {count} spatial axes", field=path_of(param, name))
+    if min(values) < (stem != "pad"):
+        help = f"give `{name}`, or both `{stem}_h` and `{stem}_w`"
+        least = "0 or more" if stem == "pad" else "above 0"
+        raise LayerError(f"the {stem} must be {least} on every axis", field=path_of(param, name), help=help)
+    return values * count if len(values) == 1 else values
+
+
+def not_negative(param: Message, name: str) -> Any:
+    """A number that may be 0."""
+    if (value := getattr(param, name)) < 0:
+        raise LayerError(f"`{name}` must not be negative", field=path_of(param, name))
+    return value
+
+
+def one_of(param: Message, name: str, *words: str) -> str:
+    """A text field that takes only these words."""
+    if (word := getattr(param, name)) not in words:
+        help = "give " + " or ".join(f'"{each}"' for each in words)
+        raise LayerError(f"`{name}` cannot be `{word[:60]}`", field=path_of(param, name), help=help)
+    return str(word)

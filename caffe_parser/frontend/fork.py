@@ -48,6 +48,9 @@ class Parser:
     is_rival: bool | Callable[[Message, OpBuilder], Any] = True  # whether to ask about it, with no evidence for it
     is_contested: bool = False  # of a stock parser: a fork may be its rival though no field shows it
     proves: bool = False  # a layer that only this parser fits shows that the whole net ran on its fork
+    # Its fork changed the layer's code and left no field. Only evidence chooses it, such as shapes that fit no other
+    # reading (`readings.py`). A function says whether this layer is reason enough to try that.
+    is_unmarked: bool | Callable[[Message], Any] = False
 
     @cached_property
     def schema(self) -> Schema:
@@ -63,6 +66,12 @@ class Parser:
         with suppress(Fault):
             return self.fits is None or bool(self.fits(layer.message(self.schema), stored))
         return True
+
+    def is_worth_trying(self, layer: Layer) -> bool:
+        """Whether `is_unmarked` holds for this layer."""
+        if not self.is_unmarked or layer.misfits(self.schema):
+            return False
+        return self.is_unmarked is True or bool(self.is_unmarked(layer.message(self.schema)))
 
     def is_worth_asking_about(self, op: OpBuilder) -> Any:
         """Whether `is_rival` holds for this layer."""
@@ -85,8 +94,16 @@ class Fork:
     name: str  # for --fork
     title: str
     repository: str = ""
+    models: str = ""  # the well-known ones that need it
     marks: Collection[str] = ()
+    shares: Mapping[str, str] = field(default_factory=dict)  # types that it reads as the fork of that name does
+    # For a type of its own that cannot be converted: what the user can do instead, given the layer's name.
+    advice: Mapping[str, Callable[[str], str]] = field(default_factory=dict)
     parsers: dict[str, list[Parser]] = field(default_factory=dict)
+
+    def has(self, parser: Parser) -> bool:
+        """Whether this is a reading of its own, or one that it shares."""
+        return parser.fork is self or self.shares.get(parser.type) == parser.fork.name
 
     def parses(self, *types: str, **facts: Any) -> Callable[[Parse], Parse]:
         """Register `parse(layer, op)`, which returns the tops. A Python layer's type is `Python:module.Class`."""

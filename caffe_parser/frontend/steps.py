@@ -131,7 +131,7 @@ class StepImporter(NamedTuple):
         help = f"{near}Add it with --plugin, keep it with --custom-op {shlex.quote(layer.kind)}, or {way_round}"
         fields = [fault.field for fault in layer.misfits(LAYER) if isinstance(fault, UnknownField)]
         notes = [f"it has the unknown {quoted(fields)}"] * bool(fields)
-        help = next(filter(None, map(quantization_help, (layer.type, *fields))), help)
+        help = self.catalogue.advice(layer) or next(filter(None, map(quantization_help, (layer.type, *fields))), help)
         return LayerError(
             f"unknown layer type `{layer.kind}`", field="type", code="unknown-layer", help=help, notes=notes
         )

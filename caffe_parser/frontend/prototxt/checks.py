@@ -50,7 +50,7 @@ class UnknownField(Fault):
 
 def quantization_help(name: str) -> str:
     """The remedy, if the name of an unknown field or type is one that quantized models have."""
-    if not re.search("(?i)quant|ristretto|^fixed_?(param|neuron)|fixed$", name):
+    if not re.search("(?i)quant|ristretto|^fixed_?(param|neuron)|fixed$|zero_point$|^saturate$|^b\\w+_dtype$", name):
         return ""
     return "this is a quantized model, which is not supported: convert the float model that it was made from"
 
