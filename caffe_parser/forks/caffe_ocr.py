@@ -11,7 +11,7 @@ from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, LayerError, Messa
 from caffe_parser.frontend.fields import positive, unsupported
 from caffe_parser.graph.shape import axis_of, mismatch, product
 
-fork = Fork("caffe_ocr", "caffe_ocr", "senlinuc/caffe_ocr")
+fork = Fork("caffe_ocr", "caffe_ocr", "senlinuc/caffe_ocr", "its DenseNet and ResNet text readers")
 
 _PATH = "denseblock_param"
 _KINDS = 5  # of blob in a stage of a DenseBlock: filter, gain, offset, mean, variance

@@ -1,9 +1,35 @@
-"""Cambricon's fork."""
+"""Cambricon's fork. The parsers follow its CPU code, since the chip's is not published."""
 
+import numpy as np
+
+from caffe_parser.forks.bvlc.convolution import convolution as stock_convolution
+from caffe_parser.forks.bvlc.normalization import batch_norm as stock_batch_norm
 from caffe_parser.forks.faster_rcnn import CELL_FIELDS, cells
-from caffe_parser.frontend import Fork, Message, OpBuilder, Tops
+from caffe_parser.forks.ssd import PRIOR_FIELDS, prior_box
+from caffe_parser.frontend import MANY, Blob, Fork, LayerError, Message, OpBuilder, Tops, positive
+from caffe_parser.frontend.fields import height_and_width
+from caffe_parser.graph.shape import at_least, axis_of, product, same
+from caffe_parser.ops.resampling import nearest, real, rounded, steps
 
-fork = Fork("cambricon", "Cambricon", "Cambricon/caffe")
+fork = Fork(
+    "cambricon",
+    "Cambricon",
+    "Cambricon/caffe",
+    "the Cambricon model zoo",
+    marks=("MLU", "opt_level", "top_mlu_dtype", "debug_dtype", "external_output", "showtop", "sparse_mode", "sparsity"),
+    shares={
+        "Add": "synopsys",
+        "Sub": "synopsys",
+        "BN": "pspnet",
+        "Interp": "pspnet",
+        "Pooling": "cascade-rcnn",
+        "Convolution3D": "c3d",
+        "Pooling3D": "c3d",
+        "Reorg": "yolov2",
+    },
+)
+
+_UPSAMPLE_FIELDS = dict.fromkeys(("upsample_h", "upsample_w", "scale", "scale_h", "scale_w"), 0)
 
 
 @fork.parses(
@@ -19,3 +45,105 @@ def roi_align(layer: Message, op: OpBuilder) -> Tops:
     op.dialect("caffe2" if param.HasField("sampling_ratio") or op.options.fork == fork.name else None)
     samples = max(param.sampling_ratio, 0)
     return op.add("ROIAlignAverage", *op.bottoms, **cells(param), sampling_ratio=samples)
+
+
+@fork.parses(
+    "Convolution",
+    bottoms=(1, MANY),
+    tops=(1, MANY),
+    fields={"convolution_param": {"mean_value": [float], "std": 1.0, "scale": 1.0}},
+    is_rival=False,
+    proves=True,
+)
+def convolution(layer: Message, op: OpBuilder) -> Tops:
+    """A first layer may subtract a mean, and then multiply by `std`, or by `scale`, which is its older name."""
+    param = layer.convolution_param
+    if {"mean_value", "std", "scale"} & set(param):
+        if len(param.mean_value) not in (0, op.channels()):
+            raise LayerError("`mean_value` needs a value for each channel", field="convolution_param.mean_value")
+        op.note("its mean and scale apply to this layer alone, though the fork's CPU code changes the bottom itself")
+        means = np.reshape(param.mean_value or [0.0], (-1, 1, 1))
+        op.bottoms = [(x - means) * (param.std if param.HasField("std") else param.scale) for x in op.bottoms]
+    return stock_convolution(layer, op)
+
+
+@fork.parses(
+    "BatchNorm",
+    fields={"batch_norm_param": {"use_alpha_beta": False}},
+    fits=lambda layer, stored: layer.batch_norm_param.HasField("use_alpha_beta"),
+    is_rival=False,
+    proves=True,
+)
+def batch_norm(layer: Message, op: OpBuilder) -> Tops:
+    affine = [Blob("gain", (op.channels(),), 1.0), Blob("offset", (op.channels(),))]
+    return stock_batch_norm(layer, op, *affine * layer.batch_norm_param.use_alpha_beta)
+
+
+@fork.parses("ReLU", fields={"relu_param": {"upper_limit": 0}}, is_rival=False, proves=True)
+def relu(layer: Message, op: OpBuilder) -> Tops:
+    y = op.add("LeakyRelu", op.bottom, negative_slope=layer.relu_param.negative_slope)
+    return np.minimum(y, layer.relu_param.upper_limit) if layer.relu_param.upper_limit else y
+
+
+@fork.parses("CReLU", in_place=False, fields={"crelu_param": {"negative_slope": 0.0, "concat_axis": 1}})
+def concatenated_relu(layer: Message, op: OpBuilder) -> Tops:
+    both = np.concatenate([op.bottom, -op.bottom], axis_of(op.bottom.shape, layer.crelu_param.concat_axis))
+    return op.add("LeakyRelu", both, negative_slope=layer.crelu_param.negative_slope)
+
+
+fork.parses("Sqrt")(lambda layer, op: np.sqrt(op.bottom))
+fork.parses("Mult", bottoms=2)(lambda layer, op: op.add("Eltwise", *op.bottoms, N=2, mode="prod"))
+
+_CYCLES = {"CycleAdd": np.add, "CycleSub": np.subtract, "CycleMult": np.multiply}
+
+
+@fork.parses(*_CYCLES, bottoms=2)
+def cycle(layer: Message, op: OpBuilder) -> Tops:
+    """The second bottom has a value for each channel."""
+    x, operand = op.bottoms
+    same(product(operand.edge.shape), at_least(x.edge.shape, 2)[1], "the number of values in the second bottom")
+    return _CYCLES[layer.type](x, operand.reshape(-1, *[1] * (x.ndim - 2)))
+
+
+@fork.parses(
+    "AddPad", in_place=False, fields={"addpad_param": {"pad": [int], "pad_h": 0, "pad_w": 0}}, experimental=True
+)
+def add_pad(layer: Message, op: OpBuilder) -> Tops:
+    """Only the chip runs it."""
+    param = layer.addpad_param
+    if not (pads := height_and_width(param, "pad", "pad") or param.pad * 2) or len(pads) > 2:
+        raise LayerError("the layer needs one `pad`, or `pad_h` and `pad_w`", field="addpad_param")
+    op.sizes(4)
+    return np.pad(op.bottom, [(width, width) for width in (0, 0, *pads)])
+
+
+@fork.parses(
+    "Upsample",
+    in_place=False,
+    fields={"upsample_param": {**_UPSAMPLE_FIELDS, "nearestneighbor_mode": False}},
+    fits=lambda layer, stored: layer.upsample_param.nearestneighbor_mode,
+    is_rival=False,
+    proves=True,
+    dialects={"cambricon": "nearest neighbour, with aligned corners"},
+)
+def upsample(layer: Message, op: OpBuilder) -> Tops:
+    param, old = layer.upsample_param, op.sizes(4)[2:]
+    if not param.nearestneighbor_mode:
+        raise LayerError("with one bottom, the layer needs `nearestneighbor_mode: true`", field="upsample_param")
+    if param.HasField("upsample_h") and param.HasField("upsample_w"):
+        size = [positive(param, "upsample_h"), positive(param, "upsample_w")]
+    else:
+        names = ("scale", "scale") if param.HasField("scale") else ("scale_h", "scale_w")
+        size = [extent * positive(param, name) for extent, name in zip(old, names, strict=True)]
+    ratios = (real(extent - 1) / np.maximum(real(new - 1), 1) for extent, new in zip(old, size, strict=True))
+    return nearest(op.bottom, *(rounded(steps(new) * ratio) for new, ratio in zip(size, ratios, strict=True)))
+
+
+fork.parses(
+    "PriorBox",
+    bottoms=2,
+    in_place=False,
+    fields={"prior_box_param": {**PRIOR_FIELDS, "clip": True, "p_type": ("CLASSIC",)}},
+    is_rival=False,
+    dialects={"cambricon": "SSD's priors, clipped by default"},
+)(prior_box)

@@ -5,7 +5,7 @@ import numpy as np
 from caffe_parser import limits
 from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, positive
 
-fork = Fork("crnn", "crnn.caffe", "yalecyu/crnn.caffe")
+fork = Fork("crnn", "crnn.caffe", "yalecyu/crnn.caffe", "CRNN")
 
 
 @fork.parses(

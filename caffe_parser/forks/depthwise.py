@@ -3,7 +3,7 @@
 from caffe_parser.forks.bvlc.convolution import convolution
 from caffe_parser.frontend import IGNORED, MANY, Fork, Message, OpBuilder, Tops
 
-fork = Fork("depthwise", "yonghenglh6", "yonghenglh6/DepthwiseConvolution")
+fork = Fork("depthwise", "yonghenglh6", "yonghenglh6/DepthwiseConvolution", "MobileNet")
 
 
 @fork.parses("DepthwiseConvolution", bottoms=(1, MANY), tops=(1, MANY))

@@ -1,7 +1,7 @@
 """Fast and Faster R-CNN."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,72 +9,72 @@ import numpy as np
 from caffe_parser import limits
 from caffe_parser.forks.bvlc.activation import dropout as stock_dropout
 from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, positive
+from caffe_parser.frontend.param_str import PARAM_STR, numbers, param_str
 
-fork = Fork("faster-rcnn", "Faster R-CNN", "rbgirshick/py-faster-rcnn")
+fork = Fork("faster-rcnn", "Faster R-CNN", "rbgirshick/py-faster-rcnn", "Fast R-CNN, Faster R-CNN")
 
 RATIOS, SCALES = (0.5, 1.0, 2.0), (8.0, 16.0, 32.0)
 CELL_FIELDS = {"pooled_h": 0, "pooled_w": 0, "spatial_scale": 1.0}
-_CUTS = {"pre_nms_topn": 6000, "post_nms_topn": 300, "nms_thresh": 0.7, "min_size": 16.0}
-_CONFIG: dict[str, Any] = {**_CUTS, "base_size": 16.0, "ratios": RATIOS}  # as in lib/fast_rcnn/config.py
-_PARAM_STR = "python_param.param_str"
+CUTS = {"pre_nms_topn": 6000, "post_nms_topn": 300, "nms_thresh": 0.7, "min_size": 16.0}
+_CONFIG: dict[str, Any] = {**CUTS, "base_size": 16.0, "ratios": RATIOS}  # as in lib/fast_rcnn/config.py
 
 
 def anchors(
-    base: float, ratios: Sequence[float], scales: Sequence[float], rounded: Callable[[float], float]
+    base: float,
+    ratios: Sequence[float],
+    scales: Sequence[float],
+    rounded: Callable[[float], float],
+    area: Callable[[float], float] = float,
 ) -> list[float]:
-    """Four corners for each ratio and, within it, each scale."""
+    """Four corners for each ratio and, within it, each scale. Forks differ in how they round a side and an area."""
     if not 0 < len(ratios) * len(scales) <= limits.CELL_BOXES or min(base, *ratios, *scales) <= 0:
         raise LayerError(f"there must be 1 to {limits.CELL_BOXES} anchors, with a positive size, ratio and scale")
     centre, corners = (base - 1) / 2, []
     for ratio in ratios:
-        width = rounded(math.sqrt(base * base / ratio))
+        width = rounded(math.sqrt(area(base * base / ratio)))
         for scale in scales:
             x, y = (width * scale - 1) / 2, (rounded(width * ratio) * scale - 1) / 2
             corners += [centre - x, centre - y, centre + x, centre + y]
     return corners
 
 
-def _param_str(text: str) -> tuple[float, list[float], list[str]]:
-    """`feat_stride`, `scales` and the other keys."""
-    import yaml
-
-    try:
-        if len(text) > limits.NAME_BYTES or "*" in text:  # an alias could blow up
-            raise ValueError
-        written = dict(yaml.safe_load(text))
-        numbers = [float(number) for number in (written.pop("feat_stride"), *written.pop("scales", SCALES))]
-        if not all(0 < number < 2**31 for number in numbers):
-            raise ValueError
-    except (yaml.YAMLError, TypeError, ValueError, KeyError, OverflowError, RecursionError):
-        help = """write it as "'feat_stride': 16 \\n'scales': [8, 16, 32]\""""
-        raise LayerError("param_str is not YAML with a positive `feat_stride`", field=_PARAM_STR, help=help) from None
-    return numbers[0], numbers[1:], list(map(str, written))
-
-
-@fork.parses("Python:rpn.proposal_layer.ProposalLayer", bottoms=3, tops=(1, 2), in_place=False)
-def python_proposal(layer: Message, op: OpBuilder) -> Tops:
-    """Recognised by name and never imported."""
-    stride, scales, others = _param_str(layer.python_param.param_str.replace("!!python/tuple", ""))
-    settings: dict[str, Any] = {key: op.setting(key, default) for key, default in _CONFIG.items()}
-    for key in others:
-        if key not in settings or not op.setting(key, ""):
-            setting = f"say what yours does with --set {layer.name}.{key}=VALUE"
-            help = setting if key in settings else "remove it, or use --plugin"
-            message = f"py-faster-rcnn ignores `{key}` in param_str, but other forks read it"
-            raise LayerError(message, field=_PARAM_STR, code="ambiguous-dialect", help=help)
+def configured(op: OpBuilder, whose: str, defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that a project keeps outside the prototxt, as the user leaves or changes them."""
+    settings = {key: op.setting(key, default) for key, default in defaults.items()}
     shown = (f"{key}={','.join(f'{n:g}' for n in np.ravel(value))}" for key, value in settings.items())
-    op.note(f"py-faster-rcnn's proposals, with {' '.join(shown)}; --set {layer.name}.KEY=VALUE changes them")
+    op.note(f"{whose}, with {' '.join(shown)}; --set {op.name}.KEY=VALUE changes them")
+    return settings
+
+
+def proposals(op: OpBuilder, stride: float, first: Sequence[float], cuts: Mapping[str, Any]) -> Tops:
+    """The regions and their scores, from the `first` cell's anchors. `cuts` has the keys of `CUTS`."""
     return op.add_many(
         "RegionProposal",
         *op.bottoms,
-        anchors=anchors(settings["base_size"], settings["ratios"], scales, round),  # halves go to even
+        anchors=first,
         feat_stride=stride,
-        min_size=settings["min_size"],
-        pre_nms_topn=settings["pre_nms_topn"],
-        post_nms_topn=settings["post_nms_topn"],
-        iou_threshold=settings["nms_thresh"],
+        min_size=cuts["min_size"],
+        pre_nms_topn=cuts["pre_nms_topn"],
+        post_nms_topn=cuts["post_nms_topn"],
+        iou_threshold=cuts["nms_thresh"],
         keep_small=False,
     )
+
+
+@fork.parses("Python:rpn.proposal_layer.ProposalLayer", bottoms=3, tops=(1, 2), in_place=False)
+def python_proposal(layer: Message, op: OpBuilder, whose: str = "py-faster-rcnn", **config: Any) -> Tops:
+    """Recognised by name and never imported. A fork may have other defaults in its `config`."""
+    written = param_str(layer)
+    (stride,), scales = numbers(written, "feat_stride"), numbers(written, "scales", SCALES)
+    for key in (key for key in written if key not in ("feat_stride", "scales")):
+        if key not in _CONFIG or not op.setting(key, ""):
+            setting = f"say what yours does with --set {layer.name}.{key}=VALUE"
+            help = setting if key in _CONFIG else "remove it, or use --plugin"
+            message = f"py-faster-rcnn ignores `{key}` in param_str, but other forks read it"
+            raise LayerError(message, field=PARAM_STR, code="ambiguous-dialect", help=help)
+    settings = configured(op, f"{whose}'s proposals", _CONFIG | config)
+    first = anchors(settings["base_size"], settings["ratios"], scales, round)  # halves go to even
+    return proposals(op, stride, first, settings)
 
 
 def cells(param: Message) -> dict[str, int]:

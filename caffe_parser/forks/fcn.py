@@ -7,7 +7,7 @@ from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, un
 from caffe_parser.graph import Edge, Node, Trait
 from caffe_parser.graph.shape import with_rank
 
-fork = Fork("fcn", "FCN", "longjon/caffe")
+fork = Fork("fcn", "FCN", "longjon/caffe", "FCN, HED, RCF")
 
 
 class _Frame(NamedTuple):

@@ -2,19 +2,44 @@
 
 import numpy as np
 
+from caffe_parser.forks.bvlc.convolution import convolution as stock_convolution
+from caffe_parser.forks.bvlc.dense import inner_product as stock_inner_product
+from caffe_parser.forks.bvlc.layout import reshape as stock_reshape
 from caffe_parser.forks.bvlc.normalization import batch_norm as stock_batch_norm
+from caffe_parser.forks.bvlc.pooling import pool_mode
 from caffe_parser.forks.bvlc.pooling import pooling as stock_pooling
+from caffe_parser.forks.caffe_3d import caffes_slides, listed_pooling, pooled, slides_of
 from caffe_parser.forks.caffe_ocr import best_path
 from caffe_parser.forks.ssd import GRID_FIELDS, check_count, prior_boxes
-from caffe_parser.frontend import FILLER, Blob, Fork, LayerError, Message, OpBuilder, Tops, unsupported
+from caffe_parser.frontend import (
+    FILLER,
+    IGNORED,
+    MANY,
+    Blob,
+    Fork,
+    LayerError,
+    Message,
+    OpBuilder,
+    Tops,
+    pair,
+    positive,
+    unsupported,
+)
 from caffe_parser.graph.shape import static
 
 fork = Fork(
     "intel",
     "Intel",
     "intel/caffe",
-    marks=("MKL2017", "MKLDNN", "bn_stats_batch_size", "compile_net_state", "multinode"),
+    "Intel's optimized models, the Open Model Zoo",
+    marks=(
+        *("MKL2017", "MKLDNN", "bn_stats_batch_size", "compile_net_state", "multinode", "stats_batch_size"),
+        *("conv_algorithm", "split_param", "mn_grad_compress_param"),
+    ),
 )
+
+_FUSED = {"relu": False, "negative_slope": 0.0}
+_LISTS_3D = {"kernel_size_3d": [int], "stride_3d": [int], "pad_3d": [int]}
 
 
 def _differs_from_nvcaffe(layer: Message, op: OpBuilder) -> bool:
@@ -38,14 +63,63 @@ def batch_norm(layer: Message, op: OpBuilder) -> Tops:
     return stock_batch_norm(layer, op, Blob("gain", size, 1.0), Blob("offset", size))
 
 
-@fork.parses("Pooling", tops=(1, 2), in_place=False, fields={"pooling_param": {"avg_include_pad": True}})
+def _drops_a_window(layer: Message) -> bool:
+    """With a kernel of 1, Intel's Pooling drops a last window that would lie past the input."""
+    param = layer.pooling_param
+    return 1 in pair(param, "kernel", "kernel_size") and max(pair(param, "stride", "stride")) > 1
+
+
+@fork.parses(
+    "Pooling",
+    tops=(1, 2),
+    in_place=False,
+    fields={"pooling_param": {"avg_include_pad": True, "axis": 1, **_LISTS_3D}},
+    is_unmarked=_drops_a_window,
+    is_rival=False,
+)
 def pooling(layer: Message, op: OpBuilder) -> Tops:
     param = layer.pooling_param
-    if param.pool == "AVE" and (param.pad or param.pad_h or param.pad_w) and not param.avg_include_pad:
+    if param.pool == "AVE" and any((param.pad, param.pad_h, param.pad_w, *param.pad_3d)) and not param.avg_include_pad:
         message = "only some of Intel's engines read `avg_include_pad`, so the result depends on the build"
         help = "remove it to count the padding"
         raise unsupported(message, "pooling_param.avg_include_pad", help)
+    if op.bottom.ndim == 5 or param.axis != 1:
+        return listed_pooling(param, op, "_3d")
+    if _drops_a_window(layer) and len(layer.top) == 1:
+        return pooled(op, op.bottom, pool_mode(param), [x.starting_inside() for x in caffes_slides(slides_of(param))])
     return stock_pooling(layer, op)
+
+
+@fork.parses("Convolution", bottoms=(1, MANY), tops=(1, MANY), fields={"convolution_param": _FUSED}, is_rival=False)
+def convolution(layer: Message, op: OpBuilder) -> Tops:
+    return [_with_fused_relu(layer.convolution_param, op, y) for y in stock_convolution(layer, op)]
+
+
+@fork.parses("InnerProduct", in_place=False, fields={"inner_product_param": _FUSED}, is_rival=False)
+def inner_product(layer: Message, op: OpBuilder) -> Tops:
+    return _with_fused_relu(layer.inner_product_param, op, stock_inner_product(layer, op))
+
+
+def _with_fused_relu(param: Message, op: OpBuilder, y: Tops) -> Tops:
+    if not param.relu:
+        return y
+    op.note("`relu` is applied, as Intel's MKLDNN engine does; its other engines ignore it")
+    return op.add("LeakyRelu", y, negative_slope=param.negative_slope)
+
+
+@fork.parses(
+    "Reshape",
+    in_place=False,
+    fields={"reshape_param": {"pixelshuffler": 1}},
+    fits=lambda layer, stored: layer.reshape_param.HasField("pixelshuffler"),
+)
+def reshape(layer: Message, op: OpBuilder) -> Tops:
+    """Synopsys has the same field."""
+    block = positive(layer.reshape_param, "pixelshuffler")
+    return stock_reshape(layer, op) if block == 1 else op.add("PixelShuffle", op.bottom, block=block)
+
+
+fork.parses("SpatialDropout", fields={"spatial_dropout_param": {"dropout_ratio": IGNORED}})(lambda layer, op: op.bottom)
 
 
 @fork.parses(

@@ -8,7 +8,7 @@ from caffe_parser.frontend import IGNORED, MANY, Fork, LayerError, Message, OpBu
 from caffe_parser.frontend.fields import path_of
 from caffe_parser.graph.shape import fixed, with_rank
 
-fork = Fork("mobilenet-yolo", "MobileNet-YOLO", "eric612/MobileNet-YOLO")
+fork = Fork("mobilenet-yolo", "MobileNet-YOLO", "eric612/MobileNet-YOLO", "MobileNet-YOLO")
 
 _V2, _V3 = "yolo_detection_output_param", "yolov3_detection_output_param"
 _FIELDS = {"num_classes": 0, "biases": [float], "confidence_threshold": 0.01, "nms_threshold": 0.45}
@@ -16,12 +16,12 @@ _V2_FIELDS = {**_FIELDS, "num_box": 5, "side": IGNORED, "coords": IGNORED, "labe
 _V3_FIELDS = {**_FIELDS, "num_box": 3, "mask": [int], "mask_group_num": 2, "anchors_scale": [int]}
 
 
-def _just_below(threshold: float) -> float:
+def just_below(threshold: float) -> float:
     """The op compares with `>`, so this is its threshold for a comparison with `>=`."""
     return float(np.nextafter(np.float32(threshold), np.float32(-np.inf)))
 
 
-def _anchor(param: Message, index: int) -> Sequence[float]:
+def anchor_size(param: Message, index: int) -> Sequence[float]:
     size: list[float] = param.biases[2 * index : 2 * index + 2]
     if index < 0 or len(size) < 2 or min(size) <= 0:
         help = "list a width and a height for each anchor"
@@ -44,7 +44,7 @@ def _detections(op: OpBuilder, param: Message, anchors: Sequence[float], floor: 
         num_classes=positive(param, "num_classes"),
         softmax=softmax,
         confidence_threshold=floor,
-        iou_threshold=_just_below(param.nms_threshold),
+        iou_threshold=just_below(param.nms_threshold),
     )
 
 
@@ -57,8 +57,8 @@ def yolo_detection_output(layer: Message, op: OpBuilder) -> Tops:
         if height != width:
             message = f"the layer reads a square map, but this one is {height} by {width}"
             raise unsupported(message, help="give a square picture in --input-shape")
-    anchors = [side for box in range(positive(param, "num_box")) for side in _anchor(param, box)]
-    return _detections(op, param, anchors * len(op.bottoms), _just_below(param.confidence_threshold), softmax=True)
+    anchors = [side for box in range(positive(param, "num_box")) for side in anchor_size(param, box)]
+    return _detections(op, param, anchors * len(op.bottoms), just_below(param.confidence_threshold), softmax=True)
 
 
 @fork.parses("Yolov3DetectionOutput", bottoms=(1, MANY), in_place=False, fields={_V3: _V3_FIELDS})
@@ -82,6 +82,6 @@ def yolov3_detection_output(layer: Message, op: OpBuilder) -> Tops:
         side / stride
         for index, stride in enumerate(strides)
         for anchor in param.mask[index * group : index * group + boxes]
-        for side in _anchor(param, anchor)
+        for side in anchor_size(param, anchor)
     ]
     return _detections(op, param, anchors, param.confidence_threshold, softmax=False)

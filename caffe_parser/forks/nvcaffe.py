@@ -12,6 +12,7 @@ fork = Fork(
     "nvcaffe",
     "NVCaffe",
     "NVIDIA/caffe",
+    "DIGITS' models, DetectNet",
     marks=(
         *("forward_type", "backward_type", "forward_math", "backward_math", "raw_data"),
         *("default_forward_type", "default_backward_type", "default_forward_math", "default_backward_math"),
@@ -19,6 +20,12 @@ fork = Fork(
         *("cudnn_convolution_algo_seeker", "reduce_buckets", "eltwise_mem_sharing"),
         *("global_grad_scale", "global_grad_scale_adaptive"),
     ),
+    advice={
+        "TRT": lambda name: "this layer runs another net in TensorRT: convert the files that its trt_param names",
+        "Python:caffe.layers.detectnet.clustering.ClusterDetections": lambda name: (
+            "it groups boxes with OpenCV. End the net with --outputs coverage,bboxes, as jetson-inference does"
+        ),
+    },
 )
 
 

@@ -3,7 +3,7 @@
 from caffe_parser.forks.ssd import PRIOR_FIELDS, box_sizes, detections, output_fields, prior_boxes
 from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops
 
-fork = Fork("opencv", "OpenCV", "opencv/opencv")
+fork = Fork("opencv", "OpenCV", "opencv/opencv", "OpenCV's face detector")
 
 
 @fork.parses(

@@ -4,10 +4,11 @@ from typing import Any
 
 from caffe_parser.frontend import FILLER, Blob, Fork, LayerError, Message, OpBuilder, Tops, positive
 
-fork = Fork("pspnet", "PSPNet", "hszhao/PSPNet")
+fork = Fork("pspnet", "PSPNet", "hszhao/PSPNet", "PSPNet, DeepLab v2, ICNet")
 
 BN_FIELDS = {"bn_param": {"slope_filler": FILLER, "bias_filler": FILLER, "eps": 1e-5, "momentum": 0.9, "frozen": False}}
 _SIZES = {"height": 0, "width": 0, "zoom_factor": 1, "shrink_factor": 1, "pad_beg": 0, "pad_end": 0}
+INTERP_FIELDS = {"interp_param": {**_SIZES, "use_blob_size": False}}
 
 
 def bn_weights(param: Message, op: OpBuilder, last: str) -> list[Any]:
@@ -33,7 +34,8 @@ def bn(layer: Message, op: OpBuilder) -> Tops:
     bottoms=(1, 2),
     in_place=False,
     origin="DeepLab, PSPNet",
-    fields={"interp_param": {**_SIZES, "use_blob_size": False}},
+    fields=INTERP_FIELDS,
+    dialects={"deeplab": "`zoom_factor` multiplies the gaps between the pixels"},
 )
 def interp(layer: Message, op: OpBuilder) -> Tops:
     """The size depends on which fields are present. Later forks take it from a second bottom."""

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from caffe_parser.forks.faster_rcnn import anchors
 from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, positive
 
-fork = Fork("pvanet", "PVANet", "sanghoon/caffe")
+fork = Fork("pvanet", "PVANet", "sanghoon/caffe", "PVANet")
 
 ANCHOR_FIELDS = {"feat_stride": 16.0, "base_size": 16.0, "min_size": 16.0, "ratio": [float], "scale": [float]}
+PROPOSAL_FIELDS = {"proposal_param": {**ANCHOR_FIELDS, "pre_nms_topn": 6000, "post_nms_topn": 300, "nms_thresh": 0.7}}
 
 
 @fork.parses(
@@ -16,7 +17,7 @@ ANCHOR_FIELDS = {"feat_stride": 16.0, "base_size": 16.0, "min_size": 16.0, "rati
     bottoms=3,
     tops=(1, 2),
     in_place=False,
-    fields={"proposal_param": {**ANCHOR_FIELDS, "pre_nms_topn": 6000, "post_nms_topn": 300, "nms_thresh": 0.7}},
+    fields=PROPOSAL_FIELDS,
     dialects={"pvanet": "PVANet's C++ layer"},
 )
 def proposal(layer: Message, op: OpBuilder) -> Tops:

@@ -3,14 +3,16 @@
 from caffe_parser.forks.ssd import detections, output_fields
 from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, unsupported
 
-fork = Fork("refinedet", "RefineDet", "sfzhang15/RefineDet")
+fork = Fork("refinedet", "RefineDet", "sfzhang15/RefineDet", "RefineDet")
+
+FIELDS = output_fields(objectness_score=0.01)
 
 
 @fork.parses(
     "DetectionOutput",
     bottoms=(3, 5),
     in_place=False,
-    fields=output_fields(objectness_score=0.01),
+    fields=FIELDS,
     is_rival=lambda layer, op: len(layer.bottom) > 3 and not layer.detection_output_param.visualize,
     dialects={"refinedet": "RefineDet's, which first refines and filters the priors"},
 )

@@ -2,7 +2,7 @@
 
 from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, positive
 
-fork = Fork("r-fcn", "R-FCN", "daijifeng001/caffe-rfcn")
+fork = Fork("r-fcn", "R-FCN", "daijifeng001/caffe-rfcn", "R-FCN")
 
 
 @fork.parses(

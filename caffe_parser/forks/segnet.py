@@ -1,20 +1,22 @@
 """SegNet's fork, and ENet's."""
 
 from caffe_parser.forks.bvlc.activation import dropout as stock_dropout
-from caffe_parser.forks.bvlc.activation import stays_random
+from caffe_parser.forks.bvlc.activation import sampled
 from caffe_parser.frontend import FILLER, Blob, Fork, LayerError, Message, OpBuilder, Tops, positive
-from caffe_parser.frontend.fields import height_and_width
+from caffe_parser.frontend.fields import height_and_width, unsupported
+from caffe_parser.frontend.param_str import PARAM_STR, numbers, param_str
 from caffe_parser.graph import Value
 
-fork = Fork("segnet", "SegNet, ENet", "alexgkendall/caffe-segnet")
+fork = Fork("segnet", "SegNet, ENet", "alexgkendall/caffe-segnet", "SegNet, Bayesian SegNet, ENet")
 
+BN_FIELDS = {"bn_param": {"bn_mode": ("LEARN", "INFERENCE"), "scale_filler": FILLER, "shift_filler": FILLER}}
 _SIZES = {"scale": 2.0, "scale_h": 0, "scale_w": 0, "upsample_h": 0, "upsample_w": 0}
 
 
 @fork.parses(
     "BN",
     tops=(1, 3),
-    fields={"bn_param": {"bn_mode": ("LEARN", "INFERENCE"), "scale_filler": FILLER, "shift_filler": FILLER}},
+    fields=BN_FIELDS,
     blobs=[2],
     dialects={"segnet": "scale and shift, as in ENet too"},
 )
@@ -48,5 +50,17 @@ def upsample(layer: Message, op: OpBuilder) -> Tops:
 @fork.parses("Dropout", fields={"dropout_param": {"sample_weights_test": False}})
 def dropout(layer: Message, op: OpBuilder) -> Tops:
     if layer.dropout_param.sample_weights_test:
-        raise stays_random("dropout_param.sample_weights_test")
+        return sampled(layer, op, "dropout_param.sample_weights_test")
     return stock_dropout(layer, op)
+
+
+@fork.parses("Python:spatial_dropout.SpatialDropoutLayer", origin="ENet")
+def spatial_dropout(layer: Message, op: OpBuilder) -> Tops:
+    """It scales in TEST too, and takes its phase from its own text."""
+    written = param_str(layer)
+    if written.get("phase") == "TRAIN":
+        raise unsupported("with the phase TRAIN, the layer is random", PARAM_STR, "change that phase to TEST")
+    (ratio,) = numbers(written, "p")
+    if ratio >= 1:
+        raise LayerError("`p` must lie between 0 and 1", field=PARAM_STR)
+    return op.add("Power", op.bottom, scale=1 / (1 - ratio))

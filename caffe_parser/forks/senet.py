@@ -2,7 +2,7 @@
 
 from caffe_parser.frontend import Fork, Message, OpBuilder, Tops
 
-fork = Fork("senet", "SENet", "hujie-frank/SENet")
+fork = Fork("senet", "SENet", "hujie-frank/SENet", "SENet")
 
 
 @fork.parses("Axpy", bottoms=3)

@@ -2,7 +2,7 @@
 
 from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, positive
 
-fork = Fork("shufflenet", "ShuffleNet", "farmingyard/ShuffleNet")
+fork = Fork("shufflenet", "ShuffleNet", "farmingyard/ShuffleNet", "ShuffleNet")
 
 
 @fork.parses("ShuffleChannel", in_place=False, fields={"shuffle_channel_param": {"group": 1}})

@@ -1,12 +1,46 @@
 """TensorRT's former reader of Caffe files."""
 
+import re
+
 import numpy as np
 
 from caffe_parser.forks.bvlc.pooling import pooling as stock_pooling
 from caffe_parser.forks.ssd import detections, output_fields
 from caffe_parser.frontend import Fork, Message, OpBuilder, Tops
 
-fork = Fork("tensorrt", "TensorRT", "NVIDIA/TensorRT")
+# What the layers of SSD's published nets are, by the ends of their names.
+_SSD_LAYERS = {
+    "_perm": "a Permute, with permute_param { order: [0, 2, 3, 1] }",
+    "(_flat|_flatten)": "a Flatten",
+    "^mbox_priorbox": "a Concat, with concat_param { axis: 2 }",
+    "_priorbox": "a PriorBox, whose sizes are in your plugin factory's code",
+    "^mbox_(loc|conf)": "a Concat",
+    "_reshape": "a Reshape to [0, -1, CLASSES]",
+    "_softmax": "a Softmax, with softmax_param { axis: 2 }",
+    "_norm": "a Normalize, with norm_param { across_spatial: false channel_shared: false }",
+    "^detection_out": "a DetectionOutput with one top, whose settings are in your plugin factory's code",
+    "/dw": "a Convolution whose `group` is its number of channels",
+}
+_WAY_BACK = "Convert the prototxt that the model was trained with: it takes the same caffemodel"
+
+
+def _way_back_from_plugin(name: str) -> str:
+    was = next((layer for ending, layer in _SSD_LAYERS.items() if re.search(f"{ending}$", name)), "")
+    reason = "this type stands for C++ code in a TensorRT application, which the prototxt does not describe"
+    return f"{reason}. {_WAY_BACK}" + (was and f". In SSD's, the layer of this name is {was}")
+
+
+fork = Fork(
+    "tensorrt",
+    "TensorRT",
+    "NVIDIA/TensorRT",
+    "TensorRT's SSD sample",
+    advice={
+        "IPlugin": _way_back_from_plugin,
+        "Iplugin": _way_back_from_plugin,
+        "RPROI": lambda name: f"this plugin replaced Faster R-CNN's proposal layer and its ROIPooling. {_WAY_BACK}",
+    },
+)
 
 
 def _changes_the_rounding(param: Message) -> bool:

@@ -3,7 +3,7 @@
 from caffe_parser.forks.bvlc.convolution import convolution
 from caffe_parser.frontend import MANY, Fork, Message, OpBuilder, Tops
 
-fork = Fork("tsn", "yjxiong", "yjxiong/caffe")
+fork = Fork("tsn", "yjxiong", "yjxiong/caffe", "TSN")
 
 
 @fork.parses("Normalize", blobs=[0], dialects={"tsn": "yjxiong's plain L2 norm over each whole item"})

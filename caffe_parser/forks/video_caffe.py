@@ -6,7 +6,7 @@ from caffe_parser.frontend.fields import path_of
 from caffe_parser.graph import Ints, Value
 from caffe_parser.graph.shape import at_least, fixed
 
-fork = Fork("video-caffe", "video-caffe", "chuckcho/video-caffe")
+fork = Fork("video-caffe", "video-caffe", "chuckcho/video-caffe", "C3D")
 
 _CONVOLUTION, _POOLING = "convolution_param", "pooling_param"
 _FIELDS = dict.fromkeys(("kernel_shape", "stride_shape", "pad_shape"), SHAPE)

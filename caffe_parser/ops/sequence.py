@@ -50,15 +50,20 @@ def _dense(x: Array, w: Array, bias: Array | None = None, axis: int = 1) -> Any:
     return call("FullyConnection", x, w, bias, num_output=len(w), axis=axis)
 
 
-def _steps(
-    x: Array, cont: Array | None, w_x: Array, bias: Array, static: Array | None, w_static: Array | None
-) -> Iterator[tuple[Any, Any]]:
-    """For each step, what the inputs add whatever the state, (N, width), and the multiplier of the state, (N, 1)."""
+def unrolled_steps(x: Any) -> int:
+    """The number of steps, each of which is to get ops of its own."""
     count = fixed(x.shape[0], "the number of steps")
     if isinstance(x, Value) and count > limits.UNROLLED_STEPS:
         message = f"{count} steps are past the limit of {limits.UNROLLED_STEPS} for unrolling"
         raise LayerError(message, code="too-large", help="run shorter pieces, and pass the state on with expose_hidden")
-    drives = _dense(x, w_x, bias, axis=2)
+    return count
+
+
+def _steps(
+    x: Array, cont: Array | None, w_x: Array, bias: Array, static: Array | None, w_static: Array | None
+) -> Iterator[tuple[Any, Any]]:
+    """For each step, what the inputs add whatever the state, (N, width), and the multiplier of the state, (N, 1)."""
+    count, drives = unrolled_steps(x), _dense(x, w_x, bias, axis=2)
     if static is not None and w_static is not None:
         drives = drives + _dense(static, w_static)
     keeps = None if cont is None else cont[..., None]

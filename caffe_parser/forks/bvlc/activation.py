@@ -1,9 +1,24 @@
 """Activations, and Dropout."""
 
 from caffe_parser.forks.bvlc.stock import fork
-from caffe_parser.frontend import Blob, LayerError, Message, OpBuilder, Tops, filler_or, unsupported
+from caffe_parser.frontend import Blob, LayerError, Message, OpBuilder, Tops, filler_or
+from caffe_parser.graph import OpDefinition, Shape, Trait
 
 _SAME_MEANING = {"AbsVal": "Abs", "BNLL": "BNLL", "Sigmoid": "Sigmoid", "TanH": "Tanh"}
+
+
+def _noise_shape(x: Shape) -> Shape:
+    """Uniform from 0 to 1."""
+    return x
+
+
+# It has no kernel, so no pass folds it and `verify` says that there is nothing to compare with.
+_NOISE = OpDefinition(
+    "RandomUniform",
+    _noise_shape,
+    traits=Trait.ELEMENTWISE,
+    mappers={7: lambda g, x: g.node("RandomUniformLike", x)},
+)
 
 
 @fork.parses(*_SAME_MEANING)
@@ -48,11 +63,22 @@ def threshold(layer: Message, op: OpBuilder) -> Tops:
 
 @fork.parses("Dropout")
 def dropout(layer: Message, op: OpBuilder) -> Tops:
-    if layer.HasField("phase") and layer.phase == "TRAIN":
-        raise stays_random("phase")
-    return op.bottom
+    return sampled(layer, op, "phase") if layer.HasField("phase") and layer.phase == "TRAIN" else op.bottom
 
 
-def stays_random(field: str) -> LayerError:
-    message = f"`{field.rpartition('.')[2]}` keeps this Dropout random in TEST, so it has no one result"
-    return unsupported(message, field, "remove that field to get the usual average")
+def sampled(layer: Message, op: OpBuilder, field: str) -> Tops:
+    """A Dropout that `field` keeps on in TEST, as in Bayesian nets, whose callers average many runs."""
+    sampling, ratio = op.setting("sampling", ""), layer.dropout_param.dropout_ratio
+    if sampling not in ("mean", "random"):
+        doubt = f"`{field.rpartition('.')[2]}` keeps this Dropout random in TEST, so it has no one result"
+        help = "choose --set Dropout.sampling=mean for its average, or =random for a new sample in each run"
+        if sampling:
+            raise LayerError(f"--set: `{sampling}` is no value for `sampling`", code="bad-setting", help=help)
+        raise LayerError(doubt, field=field, code="ambiguous-dialect", help=help)
+    if sampling == "mean":
+        op.note("it gives its average, where Caffe draws a sample")
+        return op.bottom
+    if not 0 <= ratio < 1:
+        raise LayerError("dropout_ratio must be at least 0, and below 1", field="dropout_param.dropout_ratio")
+    op.note("it draws a new sample in each run, so the model cannot be verified; verify it with sampling=mean")
+    return op.bottom * (op.add(_NOISE, op.bottom) > ratio) / (1 - ratio)

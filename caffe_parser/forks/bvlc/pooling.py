@@ -9,18 +9,18 @@ from caffe_parser.ops.pooling import Pool
 _PATH = "pooling_param"
 
 
-def _mode(param: Message) -> Pool:
+def pool_mode(param: Message) -> Pool:
     if param.pool == "STOCHASTIC":
         help = "use AVE or MAX, and retrain"
         raise unsupported("stochastic pooling has no CPU code in Caffe", path_of(param, "pool"), help)
     return Pool[param.pool.name]
 
 
-@fork.parses("Pooling", tops=(1, 2), in_place=False)
+@fork.parses("Pooling", tops=(1, 2), in_place=False, dialects={"bvlc": "stock Caffe's sizes"})
 def pooling(layer: Message, op: OpBuilder, rounds_down: bool = False) -> Tops:
     """The second top of a MAX pooling is the place of each maximum. Forks have their own ways to round down."""
     param = layer.pooling_param
-    mode, with_mask = _mode(param), len(layer.top) == 2
+    mode, with_mask = pool_mode(param), len(layer.top) == 2
     window, stride = pair(param, "kernel", "kernel_size"), pair(param, "stride", "stride")
     pad = pair(param, "pad", "pad")
     if with_mask and mode != Pool.MAX:
@@ -50,7 +50,7 @@ def pooling(layer: Message, op: OpBuilder, rounds_down: bool = False) -> Tops:
 
 @fork.parses("SPP", in_place=False)
 def spp(layer: Message, op: OpBuilder) -> Tops:
-    height, mode = positive(layer.spp_param, "pyramid_height"), _mode(layer.spp_param)
+    height, mode = positive(layer.spp_param, "pyramid_height"), pool_mode(layer.spp_param)
     if height > 16:
         message = "the pyramid has more bins than a blob can hold"
         raise LayerError(message, field="spp_param.pyramid_height", code="too-large")

@@ -1,10 +1,11 @@
 """Recurrent layers."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import Blob, LayerError, Message, OpBuilder, Tops, positive
-from caffe_parser.graph import Trait, Value
+from caffe_parser.graph import Shape, Trait, Value
 from caffe_parser.graph.shape import at_least, fixed, product
 
 
@@ -12,7 +13,7 @@ def item_size(x: Value, first_axis: int) -> int:
     return fixed(product(at_least(x.shape, first_axis)[first_axis:]), "the size of a step's input")
 
 
-def carried_states(op: OpBuilder, cont: Value, size: int, names: str) -> list[Value] | None:
+def carried_states(op: OpBuilder, cont: Value, size: int | Shape, names: str) -> list[Value] | None:
     """New inputs for the states that Caffe carries from one call to the next, if the layer is to be streamed."""
     source, (steps, batch) = cont.edge, at_least(op.bottom.edge.shape, 2)[:2]
     while source.producer.has(Trait.KEEPS_ORDER):
@@ -25,7 +26,8 @@ def carried_states(op: OpBuilder, cont: Value, size: int, names: str) -> list[Va
     if state == "exposed":
         starts, ends = (" and ".join(f"LAYER_{name}{end}" for name in names) for end in "0T")
         op.note(f"it carries its state from run to run: feed {starts} zeros at first, and then the last run's {ends}")
-        return [op.add_input(f"{name}0", (1, batch or f"{op.name}_batch", size)) for name in names]
+        shape = (1, batch or f"{op.name}_batch", *((size,) if isinstance(size, int) else size))
+        return [op.add_input(f"{name}0", shape) for name in names]
     if may_carry:
         op.note("each run starts from a zero state; to carry it over as Caffe does, use --set LAYER.state=exposed")
     return None
@@ -38,13 +40,15 @@ def with_final_states(op: OpBuilder, results: list[Value], names: str) -> list[V
     return results
 
 
-def _recurrent_bottoms(layer: Message, op: OpBuilder, names: str) -> tuple[Value | None, Sequence[Value | None]]:
+def recurrent_bottoms(
+    layer: Message, op: OpBuilder, size: int | Shape, names: str
+) -> tuple[Value | None, Sequence[Any]]:
     """The static input, if any, and the initial states. They follow x and cont."""
     exposed, rest = len(names) if layer.recurrent_param.expose_hidden else 0, op.bottoms[2:]
     if len(rest) - exposed not in (0, 1) or len(layer.top) != 1 + exposed:
         message = f"the layer takes {2 + exposed} bottoms, or one more with a static input, and {1 + exposed} tops"
         raise LayerError(message, field="bottom", help="check expose_hidden")
-    states = rest[-exposed:] if exposed else carried_states(op, op.bottoms[1], layer.recurrent_param.num_output, names)
+    states = rest[-exposed:] if exposed else carried_states(op, op.bottoms[1], size, names)
     return (rest[0] if len(rest) > exposed else None), states or [None] * len(names)
 
 
@@ -52,7 +56,7 @@ def _recurrent_bottoms(layer: Message, op: OpBuilder, names: str) -> tuple[Value
 def lstm(layer: Message, op: OpBuilder) -> Tops:
     param = layer.recurrent_param
     size = positive(param, "num_output")
-    (x, cont), (still, states) = op.bottoms[:2], _recurrent_bottoms(layer, op, "hc")
+    (x, cont), (still, states) = op.bottoms[:2], recurrent_bottoms(layer, op, size, "hc")
     w_x, bias, *w_static, w_h = op.weights(
         Blob("w_x", (4 * size, item_size(x, 2)), param.weight_filler),
         Blob("bias", (4 * size,), param.bias_filler),
@@ -67,7 +71,7 @@ def lstm(layer: Message, op: OpBuilder) -> Tops:
 def rnn(layer: Message, op: OpBuilder) -> Tops:
     param = layer.recurrent_param
     size = positive(param, "num_output")
-    (x, cont), (still, states) = op.bottoms[:2], _recurrent_bottoms(layer, op, "h")
+    (x, cont), (still, states) = op.bottoms[:2], recurrent_bottoms(layer, op, size, "h")
     w_xh, bias_h, *w_static, w_hh, w_ho, bias_o = op.weights(
         Blob("w_xh", (size, item_size(x, 2)), param.weight_filler),
         Blob("bias_h", (size,), param.bias_filler),

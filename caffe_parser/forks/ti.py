@@ -1,0 +1,11 @@
+"""Texas Instruments' caffe-jacinto. It is NVCaffe with sparsity, which leaves no trace in a net, and quantization."""
+
+from caffe_parser.frontend import Fork
+
+fork = Fork(
+    "ti",
+    "caffe-jacinto",
+    "tidsp/caffe-jacinto",
+    "JacintoNet, JSegNet, JDetNet",
+    shares={"BatchNorm": "nvcaffe", "ELU": "nvcaffe", "Pooling": "nvcaffe"},
+)

@@ -1,0 +1,74 @@
+"""The fork in Xilinx's Vitis AI, which was DeePhi's. Its types that end in `Fixed` are quantized."""
+
+import numpy as np
+
+from caffe_parser.forks.refinedet import FIELDS as REFINED_FIELDS
+from caffe_parser.forks.refinedet import detection_output
+from caffe_parser.frontend import IGNORED, Fork, LayerError, Message, OpBuilder, Tops, choice, positive
+from caffe_parser.ops.resampling import nearest, resized, scaled, unshuffled
+from caffe_parser.ops.selection import counting
+
+fork = Fork(
+    "xilinx",
+    "Xilinx",
+    "Xilinx/Vitis-AI",
+    "the Vitis AI model zoo: DenseBox, FPN, ENet, RefineDet",
+    marks=("copyright",),
+    shares={"BatchNorm": "nvcaffe", "Tiling": "vpgnet", "Reorg": "yolov2"},
+)
+
+_RESIZE_FIELDS = {
+    "resize_type": choice(NEAREST=1, BILINEAR=0),
+    "scale_h": 1.0,
+    "scale_w": 1.0,
+    "new_height": 0,
+    "new_width": 0,
+    "use_dpu": IGNORED,  # the layer never reads it
+}
+
+
+@fork.parses("DeephiResize", in_place=False, fields={"deephi_resize_param": _RESIZE_FIELDS}, proves=True)
+def deephi_resize(layer: Message, op: OpBuilder) -> Tops:
+    """OpenCV's resize."""
+    param, old = layer.deephi_resize_param, op.sizes(4)[2:]
+    if not (param.HasField("new_height") or (param.HasField("scale_h") and param.HasField("scale_w"))):
+        help = "give `scale_h` and `scale_w`, or `new_height` and `new_width`"
+        raise LayerError("no size is given", field="deephi_resize_param", help=help)
+    if param.HasField("new_height"):
+        size = [positive(param, "new_height"), positive(param, "new_width")]
+    else:
+        size = [scaled(old[0], positive(param, "scale_h")), scaled(old[1], positive(param, "scale_w"))]
+    if param.resize_type == "BILINEAR":
+        return resized(op.bottom, size, "half_pixel")
+    return nearest(op.bottom, *map(_opencvs_picks, old, size))
+
+
+def _opencvs_picks(old: Tops, new: Tops) -> Tops:
+    """OpenCV multiplies by an inverse in float64, which at some sizes falls just short of a whole number."""
+    if isinstance(old, int) and isinstance(new, int):
+        return np.minimum(counting(new) * (1 / (new / old)), old - 1)
+    return counting(new) * old // new
+
+
+@fork.parses("GSTiling", in_place=False, fields={"gs_tiling_param": {"stride": 0, "reverse": False}}, proves=True)
+def gs_tiling(layer: Message, op: OpBuilder) -> Tops:
+    """ONNX's SpaceToDepth or, reversed, its DepthToSpace."""
+    stride = positive(layer.gs_tiling_param, "stride")
+    if layer.gs_tiling_param.reverse:
+        return op.add("Reorg", op.bottom, stride=stride, reverse=True)
+    return unshuffled(op.bottom, stride, channels_first=False)
+
+
+@fork.parses(
+    "ReLU6",
+    fits=lambda layer, stored: layer.relu_param.negative_slope,
+    is_rival=False,
+    dialects={"xilinx": "with the `negative_slope` of relu_param"},
+)
+def relu6(layer: Message, op: OpBuilder) -> Tops:
+    return op.add("Clip", op.bottom, low=0.0, high=6.0) + layer.relu_param.negative_slope * np.minimum(op.bottom, 0)
+
+
+fork.parses("DetectionOutputRefine", bottoms=(3, 5), in_place=False, fields=REFINED_FIELDS, proves=True)(
+    detection_output
+)

@@ -1,0 +1,25 @@
+"""Tables whose number of rows only a run can tell. The functions here take values and arrays alike."""
+
+from typing import Any
+
+import numpy as np
+
+from caffe_parser.ops.selection import applied, counting, looked_up
+
+
+def places_of(marks: Any, otherwise: Any = None) -> Any:
+    """Where a vector of marks is true. If it nowhere is, the one place `otherwise`, if that is given."""
+    if otherwise is not None:
+        marks = marks | (~marks.any() & (counting(marks.shape[0]) == otherwise))
+    return applied("NonZero", marks)
+
+
+def kept(table: Any, marks: Any, otherwise: Any = None) -> Any:
+    """The rows at those places."""
+    return looked_up(table, places_of(marks, otherwise))
+
+
+def kept_or(table: Any, marks: Any, blanks: Any) -> Any:
+    """The rows that are marked or, if none is, the `blanks`."""
+    is_blank = ~marks.any() & (counting(blanks.shape[0]) > -1)
+    return kept(np.concatenate([table, blanks]), np.concatenate([marks, is_blank]))

@@ -1,0 +1,345 @@
+synopsys-broadcasting:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 1, 5] } } }
+    layer { name: "v" type: "Input" top: "v" input_param { shape { dim: [4, 1] } } }
+    layer { name: "p" type: "Input" top: "p" input_param { shape { dim: [2, 3, 1, 5] } } }
+    layer { name: "sum" type: "Add" bottom: "x" bottom: "v" top: "sum" }
+    layer { name: "difference" type: "Sub" bottom: "x" bottom: "v" top: "difference" }
+    layer { name: "product" type: "Mul" bottom: "x" bottom: "v" top: "product" }
+    layer { name: "quotient" type: "Div" bottom: "x" bottom: "v" top: "quotient" }
+    layer { name: "power" type: "Pow" bottom: "p" bottom: "v" top: "power" }
+    layer { name: "most" type: "Maximum" bottom: "x" bottom: "v" top: "most" }
+    layer { name: "least" type: "Minimum" bottom: "x" bottom: "v" top: "least" }
+    layer { name: "whole" type: "FloorDiv" bottom: "x" bottom: "v" top: "whole" }
+    layer { name: "rest" type: "FloorMod" bottom: "x" bottom: "v" top: "rest" }
+  runs:
+    - inputs: {x: [[2, 3, 1, 5], -2, 2, 923], v: [[4, 1], 0.5, 2, 948], p: [[2, 3, 1, 5], 0.5, 2, 457]}
+      outputs: {difference: [2, 3, 4, 5], least: [2, 3, 4, 5], most: [2, 3, 4, 5], power: [2, 3, 4, 5], product: [2, 3, 4, 5], quotient: [2, 3, 4, 5], rest: [2, 3, 4, 5], sum: [2, 3, 4, 5], whole: [2, 3, 4, 5]}
+
+synopsys-learned-operands:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 4] } } }
+    layer { name: "product" type: "Mul" bottom: "x" top: "product" mul_param { mul_shape: [3, 1] } }
+    layer { name: "power" type: "Pow" bottom: "x" top: "power" }
+    layer { name: "sum" type: "Add" bottom: "x" top: "sum" blobs { shape { dim: 4 } data: [1, 2, 3, 4] } }
+    layer { name: "mixed" type: "MatMul" bottom: "x" top: "mixed" matmul_param { blob_shape: [4, 2] } }
+  weights: {product: [[[3, 1], -1, 1, 649]], power: [[[2, 3, 4], 0.5, 1, 979]], mixed: [[[4, 2], -1, 1, 363]]}
+  runs:
+    - inputs: {x: [[2, 3, 4], 0.5, 2, 923]}
+      outputs: {mixed: [2, 3, 2], power: [2, 3, 4], product: [2, 3, 4], sum: [2, 3, 4]}
+
+synopsys-functions:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 4] } } }
+    layer { name: "ceil" type: "Ceil" bottom: "x" top: "ceil" }
+    layer { name: "floor" type: "Floor" bottom: "x" top: "floor" }
+    layer { name: "round" type: "Round" bottom: "x" top: "round" }
+    layer { name: "sin" type: "Sin" bottom: "x" top: "sin" }
+    layer { name: "hard" type: "HardTanH" bottom: "x" top: "hard" }
+    layer { name: "sign" type: "Softsign" bottom: "x" top: "sign" }
+    layer { name: "plus" type: "Softplus" bottom: "x" top: "plus" }
+    layer { name: "selu" type: "SeLU" bottom: "x" top: "selu" selu_param { alpha: 2 } }
+    layer { name: "kept" type: "SeLUDropout" bottom: "x" top: "kept" }
+    layer { name: "above" type: "ThresholdedReLU" bottom: "x" top: "above" }
+    layer { name: "tanh" type: "ScaledTanH" bottom: "x" top: "tanh" scaled_tanh_param { alpha: 2 beta: 0.5 } }
+    layer { name: "sigmoid" type: "HardSigmoid" bottom: "x" top: "sigmoid" hard_sigmoid_param { alpha: 0.3 } }
+  runs:
+    - inputs: {x: [[2, 3, 4], -4, 4, 923]}
+      outputs: {above: [2, 3, 4], ceil: [2, 3, 4], floor: [2, 3, 4], hard: [2, 3, 4], kept: [2, 3, 4], plus: [2, 3, 4], round: [2, 3, 4], selu: [2, 3, 4], sigmoid: [2, 3, 4], sign: [2, 3, 4], sin: [2, 3, 4], tanh: [2, 3, 4]}
+
+synopsys-relu-limits:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 4] } } }
+    layer { name: "top" type: "Input" top: "top" input_param { shape { dim: [1] } } }
+    layer { name: "six" type: "ReLU" bottom: "x" top: "six" relu_param { relu6: true } }
+    layer { name: "both" type: "ReLU" bottom: "x" top: "both" relu_param { maximum: 3 minimum: -0.5 negative_slope: 0.2 } }
+    layer { name: "xlu" type: "XLU" bottom: "x" top: "xlu" xlu_param { minimum: 1 relu6: true } }
+    layer { name: "given" type: "ReLU" bottom: "x" bottom: "top" top: "given" }
+  runs:
+    - inputs: {x: [[2, 3, 4], -9, 9, 923], top: [[1], 2, 3, 930]}
+      outputs: {both: [2, 3, 4], given: [2, 3, 4], six: [2, 3, 4], xlu: [2, 3, 4]}
+
+synopsys-not-equal:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 6] } } }
+    layer { name: "z" type: "Input" top: "z" input_param { shape { dim: [2, 6] } } }
+    layer { name: "number" type: "NotEqual" bottom: "x" top: "number" not_equal_param { comparand: 1 } }
+    layer { name: "blob" type: "NotEqual" bottom: "x" bottom: "z" top: "blob" }
+  runs:
+    - inputs: {x: [[2, 6], 0, 3, 923, floor], z: [[2, 6], 0, 3, 367, floor]}
+      outputs: {blob: [2, 6], number: [2, 6]}
+
+synopsys-reductions:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 4, 5] } } }
+    layer { name: "sum" type: "ReduceSum" bottom: "x" top: "sum" reduce_sum_param { axis: [-1, 1] } }
+    layer { name: "mean" type: "ReduceMean" bottom: "x" top: "mean" reduce_mean_param { axis: [1, 2] keepdims: true } }
+    layer { name: "prod" type: "ReduceProd" bottom: "x" top: "prod" reduce_prod_param { axis: 1 } }
+    layer { name: "max" type: "ReduceMax" bottom: "x" top: "max" reduce_max_param { keepdims: true } }
+    layer { name: "min" type: "ReduceMin" bottom: "x" top: "min" reduce_min_param { axis: 0 } }
+    layer { name: "l1" type: "ReduceL1" bottom: "x" top: "l1" reduce_l1_param { axes: 2 } }
+    layer { name: "l2" type: "ReduceL2" bottom: "x" top: "l2" reduce_l2_param { axes: [1, 3] keepdims: 0 } }
+    layer { name: "soft" type: "ReduceLogSumExp" bottom: "x" top: "soft" reduce_logsumexp_param { axis: 1 } }
+  runs:
+    - inputs: {x: [[2, 3, 4, 5], -2, 2, 923]}
+      outputs: {l1: [2, 3, 1, 5], l2: [2, 4], max: [1, 1, 1, 1], mean: [2, 1, 1, 5], min: [3, 4, 5], prod: [2, 4, 5], soft: [2, 4, 5], sum: [2, 4]}
+
+synopsys-counts:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [4, 3, 2] } } }
+    layer { name: "all" type: "ReduceAll" bottom: "x" top: "all" reduce_all_param { axis: 2 } }
+    layer { name: "any" type: "ReduceAny" bottom: "x" top: "any" reduce_any_param { axis: 2 keepdims: true } }
+    layer { name: "count" type: "CountNonzero" bottom: "x" top: "count" count_nonzero_param { axis: 0 } }
+  runs:
+    - inputs: {x: [[4, 3, 2], 0, 2, 923, floor]}
+      outputs: {all: [4, 3], any: [4, 3, 1], count: [3, 2]}
+
+synopsys-norms:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 4, 5] } } }
+    layer { name: "log" type: "LogSoftmax" bottom: "x" top: "log" log_softmax_param { axis: -1 } }
+    layer { name: "l2" type: "LpNormalization" bottom: "x" top: "l2" lp_normalization_param { axis: 1 } }
+    layer { name: "l1" type: "LpNormalization" bottom: "x" top: "l1" lp_normalization_param { axis: [2, 3] p: 1 } }
+    layer { name: "layer" type: "LayerNorm" bottom: "x" top: "layer" layer_norm_param { eps: 0.1 } }
+    layer { name: "plain" type: "LayerNorm" bottom: "x" top: "plain" layer_norm_param { elementwise_affine: false } }
+  weights: {layer: [[[3, 4, 5], -1, 1, 976], [[3, 4, 5], -1, 1, 246]]}
+  runs:
+    - inputs: {x: [[2, 3, 4, 5], -2, 2, 923]}
+      outputs: {l1: [2, 3, 4, 5], l2: [2, 3, 4, 5], layer: [2, 3, 4, 5], log: [2, 3, 4, 5], plain: [2, 3, 4, 5]}
+
+synopsys-icnet-bn:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 4, 5] } } }
+    layer { name: "y" type: "BN" bottom: "x" top: "y" bn_param { icnet: true frozen: true } }
+  weights: {y: [[[1, 3, 1, 1], 0.5, 1, 300], [[1, 3, 1, 1], 0.5, 1, 986], [[1, 3, 1, 1], 0.5, 1, 480], [[1, 3, 1, 1], 0.5, 1, 870]]}
+  runs:
+    - inputs: {x: [[2, 3, 4, 5], -2, 2, 923]}
+      outputs: {y: [2, 3, 4, 5]}
+
+synopsys-products:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "a" type: "Input" top: "a" input_param { shape { dim: [2, 3, 4] } } }
+    layer { name: "b" type: "Input" top: "b" input_param { shape { dim: [2, 5, 4] } } }
+    layer { name: "m" type: "Input" top: "m" input_param { shape { dim: [3, 4] } } }
+    layer { name: "n" type: "Input" top: "n" input_param { shape { dim: [5, 3] } } }
+    layer { name: "c" type: "Input" top: "c" input_param { shape { dim: [1, 5] } } }
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 4, 5] } } }
+    layer { name: "mask" type: "Input" top: "mask" input_param { shape { dim: [2, 1, 4, 5] } } }
+    layer { name: "stack" type: "MatMul" bottom: "a" bottom: "b" top: "stack" matmul_param { transpose_b: true } }
+    layer { name: "gemm" type: "Gemm" bottom: "m" bottom: "n" bottom: "c" top: "gemm" gemm_param { alpha: 2 beta: 0.5 transA: 1 transB: 1 } }
+    layer { name: "masked" type: "SpatialProduct" bottom: "x" bottom: "mask" top: "masked" }
+  runs:
+    - inputs: {a: [[2, 3, 4], -2, 2, 907], b: [[2, 5, 4], -2, 2, 681], m: [[3, 4], -2, 2, 192], n: [[5, 3], -2, 2, 146], c: [[1, 5], -2, 2, 655], x: [[2, 3, 4, 5], -2, 2, 923], mask: [[2, 1, 4, 5], -2, 2, 896]}
+      outputs: {gemm: [4, 5], masked: [2, 3, 4, 5], stack: [2, 3, 5]}
+
+synopsys-eltwise:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 4, 5] } } }
+    layer { name: "z" type: "Input" top: "z" input_param { shape { dim: [2, 3, 4, 5] } } }
+    layer { name: "v" type: "Input" top: "v" input_param { shape { dim: [3, 4] } } }
+    layer { name: "quotient" type: "Eltwise" bottom: "x" bottom: "z" top: "quotient" eltwise_param { operation: DIV } }
+    layer { name: "least" type: "Eltwise" bottom: "x" bottom: "z" top: "least" eltwise_param { operation: MIN } }
+    layer { name: "sum" type: "Eltwise" bottom: "x" bottom: "v" top: "sum" eltwise_param { axis: 1 coeff: [1, 2] } }
+    layer { name: "part" type: "Eltwise" bottom: "x" bottom: "v" top: "part" eltwise_param { operation: DIV axis: 1 } }
+  runs:
+    - inputs: {x: [[2, 3, 4, 5], -2, 2, 923], z: [[2, 3, 4, 5], 0.5, 2, 367], v: [[3, 4], 0.5, 2, 948]}
+      outputs: {least: [2, 3, 4, 5], part: [2, 3, 4, 5], quotient: [2, 3, 4, 5], sum: [2, 3, 4, 5]}
+
+synopsys-argmin:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 5, 3] } } }
+    layer { name: "place" type: "ArgMax" bottom: "x" top: "place" argmax_param { axis: 1 min_first: true } }
+    layer { name: "value" type: "ArgMax" bottom: "x" top: "value" argmax_param { axis: 1 min_first: true out_max_val: true } }
+  runs:
+    - inputs: {x: [[2, 5, 3], -2, 2, 923]}
+      outputs: {place: [2, 1, 3], value: [2, 1, 3]}
+
+synopsys-convolution-padding:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [1, 4, 8, 7] } } }
+    layer { name: "same" type: "Convolution" bottom: "x" top: "same" convolution_param { num_output: 3 kernel_size: 3 stride: 2 pad_type: 1 } }
+    layer { name: "dilated" type: "Convolution" bottom: "x" top: "dilated" convolution_param { num_output: 3 kernel_size: 2 dilation: 3 pad_type: 1 } }
+    layer { name: "sides" type: "Convolution" bottom: "x" top: "sides" convolution_param { num_output: 3 kernel_size: 3 stride: 2 pad_r: 1 pad_t: 2 } }
+    layer { name: "up" type: "Deconvolution" bottom: "x" top: "up" convolution_param { num_output: 2 kernel_size: 3 stride: 2 pad_r: 1 pad_b: 1 } }
+    layer { name: "depthwise" type: "ConvolutionDepthwise" bottom: "x" top: "depthwise" convolution_param { num_output: 8 kernel_size: 3 pad_l: 2 } }
+  weights: {same: [[[3, 4, 3, 3], -1, 1, 5], [[3], -1, 1, 915]], dilated: [[[3, 4, 2, 2], -1, 1, 691], [[3], -1, 1, 261]], sides: [[[3, 4, 3, 3], -1, 1, 934], [[3], -1, 1, 680]], up: [[[4, 2, 3, 3], -1, 1, 203], [[2], -1, 1, 565]], depthwise: [[[8, 1, 3, 3], -1, 1, 10], [[8], -1, 1, 652]]}
+  runs:
+    - inputs: {x: [[1, 4, 8, 7], -2, 2, 923]}
+      outputs: {depthwise: [1, 8, 6, 7], dilated: [1, 3, 8, 7], same: [1, 3, 4, 4], sides: [1, 3, 4, 3], up: [1, 2, 16, 14]}
+
+synopsys-pooling:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [1, 2, 8, 7] } } }
+    layer { name: "same" type: "Pooling" bottom: "x" top: "same" pooling_param { pool: AVE kernel_size: 3 stride: 2 pad_type: 1 } }
+    layer { name: "inside" type: "Pooling" bottom: "x" top: "inside" pooling_param { pool: AVE_EXC_PAD kernel_size: 3 stride: 2 pad: 1 } }
+    layer { name: "sides" type: "Pooling" bottom: "x" top: "sides" pooling_param { kernel_size: 3 stride: 2 pad_r: 1 pad_t: 2 } }
+    layer { name: "down" type: "Pooling" bottom: "x" top: "down" pooling_param { pool: AVE kernel_size: 3 stride: 2 pad_b: 2 pad_l: 1 ceil_mode: false } }
+    layer { name: "tf" type: "Pooling" bottom: "x" top: "tf" pooling_param { pool: AVE_EXC_PAD kernel_size: 4 pad_type: 1 } }
+  runs:
+    - inputs: {x: [[1, 2, 8, 7], -2, 2, 923]}
+      outputs: {down: [1, 2, 4, 3], inside: [1, 2, 5, 4], same: [1, 2, 4, 4], sides: [1, 2, 5, 4], tf: [1, 2, 8, 7]}
+
+synopsys-pads:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 4] } } }
+    layer { name: "flat" type: "Pad" bottom: "x" top: "flat" pad_param { paddings: [0, 1, 2, 0, 1, 1] constant_values: 3 } }
+    layer { name: "reflect" type: "MirrorPad" bottom: "x" top: "reflect" mirror_pad_param { paddings: [0, 0, 2, 1, 1, 3] mode: "REFLECT" } }
+    layer { name: "symmetric" type: "MirrorPad" bottom: "x" top: "symmetric" mirror_pad_param { paddings: [0, 0, 3, 1, 0, 4] mode: "SYMMETRIC" } }
+    layer { name: "edge" type: "MirrorPad" bottom: "x" top: "edge" mirror_pad_param { paddings: [0, 0, 2, 1, 1, 3] mode: "EDGE" } }
+  runs:
+    - inputs: {x: [[2, 3, 4], -2, 2, 923]}
+      outputs: {edge: [2, 6, 8], flat: [3, 5, 6], reflect: [2, 6, 8], symmetric: [2, 7, 8]}
+
+synopsys-axes:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 1, 3] } } }
+    layer { name: "z" type: "Input" top: "z" input_param { shape { dim: [2, 1, 3] } } }
+    layer { name: "stack" type: "Stack" bottom: "x" bottom: "z" top: "stack" stack_param { axis: -2 } }
+    layer { name: "first" type: "Unstack" bottom: "x" top: "first" top: "second" }
+    layer { name: "squeezed" type: "Squeeze" bottom: "x" top: "squeezed" }
+    layer { name: "expanded" type: "ExpandDimsND" bottom: "x" top: "expanded" expand_dims_nd_param { axis: [0, -1] } }
+    layer { name: "tiled" type: "TileND" bottom: "x" top: "tiled" tile_nd_param { multiples: [1, 2, 3] } }
+    layer { name: "wide" type: "BroadcastTo" bottom: "x" top: "wide" broadcast_to_param { shape: [2, 2, 4, 3] } }
+    layer { name: "shape" type: "Shape" bottom: "x" top: "shape" }
+    layer { name: "back" type: "Reverse" bottom: "x" top: "back" reverse_param { axis: [0, 2] } }
+  runs:
+    - inputs: {x: [[2, 1, 3], -2, 2, 923], z: [[2, 1, 3], -2, 2, 367]}
+      outputs: {back: [2, 1, 3], expanded: [1, 2, 1, 3, 1], first: [1, 3], second: [1, 3], shape: [3], squeezed: [2, 3], stack: [2, 1, 2, 3], tiled: [2, 2, 9], wide: [2, 2, 4, 3]}
+
+synopsys-slices:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [3, 4, 5, 6] } } }
+    layer { name: "piece" type: "Piece" bottom: "x" top: "piece" piece_param { begin: [1, 0, 2, 1] size: [-1, 2, 3, 4] } }
+    layer { name: "steps" type: "StridedSlice" bottom: "x" top: "steps" strided_slice_param { begin: [0, 3, 1] end: [2, 0, -1] strides: [1, -2, 2] } }
+    layer { name: "masks" type: "StridedSlice" bottom: "x" top: "masks" strided_slice_param { begin: [1, 0, 0, 2] end: [2, 0, 0, 0] strides: [1, 1, 1, 1] shrink_axis_mask: 1 ellipsis_mask: 2 new_axis_mask: 4 end_mask: 8 } }
+    layer { name: "axes" type: "StridedSlice" bottom: "x" top: "axes" strided_slice_param { begin: [1, -4] end: [3, 100] axes: [1, -1] } }
+  runs:
+    - inputs: {x: [[3, 4, 5, 6], -2, 2, 923]}
+      outputs: {axes: [3, 2, 5, 4], masks: [4, 5, 1, 4], piece: [2, 2, 3, 4], steps: [2, 2, 2, 6]}
+
+synopsys-gathers:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [3, 4, 5] } } }
+    layer { name: "at" type: "Input" top: "at" input_param { shape { dim: [2, 2] } } }
+    layer { name: "listed" type: "Gather" bottom: "x" top: "listed" gather_param { indices: [2, 0, 1, 1] shape: [2, 2] axis: 1 } }
+    layer { name: "one" type: "Gather" bottom: "x" top: "one" gather_param { indices: 2 shape: 0 axis: -1 } }
+    layer { name: "given" type: "GatherV2" bottom: "x" bottom: "at" top: "given" gather_v2_param { axis: 1 } }
+    layer { name: "points" type: "GatherND" bottom: "x" top: "points" gather_nd_param { indices: [2, 3, 0, 1] indices_shape: [2, 2] } }
+  runs:
+    - inputs: {x: [[3, 4, 5], -2, 2, 923], at: [[2, 2], 0, 4, 356, floor]}
+      outputs: {given: [3, 2, 2, 5], listed: [3, 2, 2, 5], one: [3, 4], points: [2, 5]}
+
+synopsys-space-and-batch:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 5, 4, 3] } } }
+    layer { name: "z" type: "Input" top: "z" input_param { shape { dim: [8, 2, 3, 2] } } }
+    layer { name: "batch" type: "SpaceToBatchND" bottom: "x" top: "batch" space_to_batch_nd_param { block_shape: [2, 3] paddings: [0, 1, 1, 1] } }
+    layer { name: "space" type: "BatchToSpaceND" bottom: "z" top: "space" batch_to_space_nd_param { block_shape: [2, 2] crops: [0, 1, 2, 0] } }
+  runs:
+    - inputs: {x: [[2, 5, 4, 3], -2, 2, 923], z: [[8, 2, 3, 2], -2, 2, 367]}
+      outputs: {batch: [12, 3, 2, 3], space: [2, 3, 4, 2]}
+
+synopsys-space-and-depth:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [1, 4, 6, 8] } } }
+    layer { name: "last" type: "DepthToSpace" bottom: "x" top: "last" depth_to_space_param { block_size: 2 } }
+    layer { name: "first" type: "DepthToSpace" bottom: "x" top: "first" depth_to_space_param { block_size: 2 data_format: "NCHW" } }
+    layer { name: "crd" type: "DepthToSpace" bottom: "x" top: "crd" depth_to_space_param { block_size: 2 data_format: "CRD" } }
+    layer { name: "deep" type: "SpaceToDepth" bottom: "x" top: "deep" space_to_depth_param { block_size: 2 } }
+    layer { name: "planes" type: "SpaceToDepth" bottom: "x" top: "planes" space_to_depth_param { block_size: 2 data_format: "NCHW" } }
+    layer { name: "shuffled" type: "Reshape" bottom: "x" top: "shuffled" reshape_param { pixelshuffler: 2 } }
+  runs:
+    - inputs: {x: [[1, 4, 6, 8], -2, 2, 923]}
+      outputs: {crd: [1, 1, 12, 16], deep: [1, 2, 3, 32], first: [1, 1, 12, 16], last: [1, 8, 12, 2], planes: [1, 16, 3, 4], shuffled: [1, 1, 12, 16]}
+
+synopsys-sequences:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 5, 3] } } }
+    layer { name: "lengths" type: "Input" top: "lengths" input_param { shape { dim: [2] } } }
+    layer { name: "labels" type: "Input" top: "labels" input_param { shape { dim: [2, 3] } } }
+    layer { name: "back" type: "ReverseSequence" bottom: "x" bottom: "lengths" top: "back" reverse_sequence_param { seq_axis: 1 batch_axis: 0 } }
+    layer { name: "hot" type: "OneHot" bottom: "labels" top: "hot" one_hot_param { depth: 4 axis: 1 off_value: -1 } }
+    layer { name: "steps" type: "Range" top: "steps" range_param { start: 1 limit: 2 delta: 0.1 } }
+  runs:
+    - inputs: {x: [[2, 5, 3], -2, 2, 923], lengths: [[2], 1, 6, 477, floor], labels: [[2, 3], -1, 5, 649, floor]}
+      outputs: {back: [2, 5, 3], hot: [2, 4, 3], steps: [10]}
+
+synopsys-nearest:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [1, 5, 7, 3] } } }
+    layer { name: "plain" type: "ResizeNearestNeighbor" bottom: "x" top: "plain" resize_nearest_neighbor_param { output_height: 8 output_width: 4 } }
+    layer { name: "aligned" type: "ResizeNearestNeighbor" bottom: "x" top: "aligned" resize_nearest_neighbor_param { output_height: 9 output_width: 10 align_corners: true } }
+    layer { name: "centred" type: "ResizeNearestNeighbor" bottom: "x" top: "centred" resize_nearest_neighbor_param { scale_height: 1.5 scale_width: 2 half_pixel_centers: true data_format: "NCHW" } }
+    layer { name: "onnx" type: "ResizeNearestNeighbor" bottom: "x" top: "onnx" resize_nearest_neighbor_param { scale_height: 2 scale_width: 3 half_pixel_onnx: true } }
+    layer { name: "darknet" type: "UpsampleDarknet" bottom: "x" top: "darknet" upsample_darknet_param { stride: 2 } }
+  runs:
+    - inputs: {x: [[1, 5, 7, 3], -2, 2, 923]}
+      outputs: {aligned: [1, 9, 10, 3], centred: [1, 5, 10, 6], darknet: [1, 5, 14, 6], onnx: [1, 10, 21, 3], plain: [1, 8, 4, 3]}
+
+synopsys-bilinear:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [1, 5, 7, 3] } } }
+    layer { name: "plain" type: "ResizeBilinear" bottom: "x" top: "plain" resize_bilinear_param { scale_height: 2.5 output_width: 4 } }
+    layer { name: "zoomed" type: "Interp" bottom: "x" top: "zoomed" interp_param { full_zoom_factor: 3 } }
+  runs:
+    - inputs: {x: [[1, 5, 7, 3], -2, 2, 923]}
+      outputs: {plain: [1, 12, 4, 3], zoomed: [1, 5, 21, 9]}
+
+synopsys-priors:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [1, 1, 2, 3] } } }
+    layer { name: "image" type: "Input" top: "image" input_param { shape { dim: [1, 3, 64, 96] } } }
+    layer { name: "faces" type: "PriorBox" bottom: "x" bottom: "image" top: "faces" prior_box_param { min_size: [32, 64, 128] faceboxes: true } }
+    layer { name: "keras" type: "PriorBox" bottom: "x" bottom: "image" top: "keras" prior_box_param { min_size: 20 max_size: 40 aspect_ratio: [2, 3] keras: true variance: [0.1, 0.2, 0.3, 0.4] } }
+    layer { name: "listed" type: "PriorBox" bottom: "x" bottom: "image" top: "listed" prior_box_param { min_size: 1 box_width: [10, 30] box_height: [20, 15] yx_order: true variance: [0.1, 0.2, 0.3, 0.4] } }
+  runs:
+    - inputs: {x: [[1, 1, 2, 3], -2, 2, 923], image: [[1, 3, 64, 96], -2, 2, 367]}
+      outputs: {faces: [1, 2, 504], keras: [1, 2, 144], listed: [1, 2, 48]}
+
+synopsys-place-of-epsilon:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 4, 5] } } }
+    layer { name: "batch" type: "BatchNorm" bottom: "x" top: "batch" batch_norm_param { eps: 0.3 add_eps_before_sqrt: false } }
+    layer { name: "mvn" type: "MVN" bottom: "x" top: "mvn" mvn_param { eps: 0.3 add_eps_before_sqrt: true } }
+    layer { name: "norm" type: "Normalize" bottom: "x" top: "norm" norm_param { eps: 0.3 add_eps_before_sqrt: false channel_shared: false } }
+  weights: {batch: [[[3], 0.5, 1, 662], [[3], 0.5, 1, 632], [[1], 0.5, 1, 18]], norm: [[[3], -1, 1, 616]]}
+  runs:
+    - inputs: {x: [[2, 3, 4, 5], -2, 2, 923]}
+      outputs: {batch: [2, 3, 4, 5], mvn: [2, 3, 4, 5], norm: [2, 3, 4, 5]}
+
+synopsys-pooling3d:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [1, 2, 5, 6, 7] } } }
+    layer { name: "cube" type: "Pooling3D" bottom: "x" top: "cube" pooling3d_param { kernel_size: 2 stride: 2 } }
+    layer { name: "mean" type: "Pooling3D" bottom: "x" top: "mean" pooling3d_param { pool: AVE kernel_d: 2 kernel_h: 3 kernel_w: 3 stride_d: 1 stride_h: 2 stride_w: 2 pad_d0: 0 pad_d1: 1 pad_h0: 1 pad_h1: 0 pad_w0: 1 pad_w1: 1 ceil_mode: true } }
+    layer { name: "inside" type: "Pooling3D" bottom: "x" top: "inside" pooling3d_param { pool: AVE_EXC_PAD kernel_size: 3 stride: 1 pad: 1 } }
+    layer { name: "whole" type: "Pooling3D" bottom: "x" top: "whole" pooling3d_param { pool: AVE stride: 1 global_pooling: true } }
+  runs:
+    - inputs: {x: [[1, 2, 5, 6, 7], -2, 2, 923]}
+      outputs: {cube: [1, 2, 2, 3, 3], inside: [1, 2, 5, 6, 7], mean: [1, 2, 5, 3, 4], whole: [1, 2, 1, 1, 1]}
