@@ -6,8 +6,7 @@ python scripts/generate_layer_table.py
 from pathlib import Path
 
 from caffe_parser.forks import BUILT_IN
-from caffe_parser.frontend import Fork
-from caffe_parser.frontend.catalogue import Entry
+from caffe_parser.frontend.catalogue import Entry, ForkEntry
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "layers.md"
 
@@ -30,8 +29,10 @@ and the blob that they judge becomes an output. Any `*Data` layer with no bottom
 
 ## Forks
 
-| `--fork` | Repository | Its own layers, and those that it reads otherwise |
-|---|---|---|
+`--fork bvlc` is stock Caffe.
+
+| `--fork` | Repository | Well-known models | Its own layers, and those that it reads otherwise |
+|---|---|---|---|
 """
 
 
@@ -40,13 +41,12 @@ def row(entry: Entry) -> str:
     return f"| `{entry.type}` | {entry.origin}{' (experimental)' * entry.experimental} | {dialects} |\n"
 
 
-def fork_row(fork: Fork) -> str:
-    layers = "Caffe's own" if fork is BUILT_IN.stock else ", ".join(sorted(fork.parsers))
-    return f"| `{fork.name}` | {fork.repository} | {layers} |\n"
+def fork_row(fork: ForkEntry) -> str:
+    return f"| `{fork.name}` | {fork.repository} | {fork.models} | {', '.join(fork.layers)} |\n"
 
 
 def page() -> str:
-    return HEAD + "".join(map(row, BUILT_IN.listing())) + TAIL + "".join(map(fork_row, BUILT_IN.forks()))
+    return HEAD + "".join(map(row, BUILT_IN.listing())) + TAIL + "".join(map(fork_row, BUILT_IN.fork_listing()))
 
 
 if __name__ == "__main__":
