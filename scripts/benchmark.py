@@ -10,6 +10,7 @@ The published models come from the conformance suites. PYTHON is an interpreter 
 import argparse
 import compileall
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -30,6 +31,7 @@ SECTIONS = {
     ],
     "scale": [],
     "detectors": ["fork-models/mobilenet-ssd", "fork-models/ssd300-vgg16", "fork-models/faster-rcnn-vgg16"],
+    "forks": ["unrecorded/pwc-net", "unrecorded/cascade-rcnn-vgg16"],
     "verify": ["stock-models/resnet-50"],
     "service": ["stock-models/vgg-16"],
     "batch": [],
@@ -55,9 +57,19 @@ def main() -> None:
                 if not args.conformance.is_dir():
                     print("skipped: it needs published models, from --conformance DIR or --work DIR")
                     continue
-                writer = [sys.executable, args.conformance / "run", "--write", work, *absent]
-                subprocess.run(writer, check=True, stdout=subprocess.DEVNULL)
+                write_cases(absent, args.conformance, work)
             import_module(f"benchmarks.{section}").run(work)
+
+
+def write_cases(cases: list[str], conformance: Path, work: Path) -> None:
+    """An unrecorded case is only a prototxt. The suite's own script makes the weights of the others."""
+    for case in cases:
+        if case.startswith("unrecorded/"):
+            (folder := work / Path(case).name).mkdir(parents=True)
+            shutil.copyfile(conformance / case / "net.prototxt", folder / "net.prototxt")
+        else:
+            writer = [sys.executable, conformance / "run", "--write", work, case]
+            subprocess.run(writer, check=True, stdout=subprocess.DEVNULL)
 
 
 if __name__ == "__main__":

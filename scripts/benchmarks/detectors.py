@@ -49,24 +49,33 @@ def run(work: Path) -> None:
 
 
 def _profile(net: str, weights: str, inputs: str) -> tuple[float, float]:
+    import numpy as np
+
+    import caffe_parser
+
+    graph = caffe_parser.load(net, weights)
+    return profile(graph, dict(np.load(inputs)), [node.name for node in graph.nodes if node.type in POST_PROCESSING])
+
+
+def profile(graph, feeds: dict, names: list[str], runs: int = RUNS, threads: int = 0) -> tuple[float, float]:
+    """The seconds that a run takes, and the share of them that goes to the layers of these names."""
     import statistics
     import timeit
 
-    import numpy as np
     import onnxruntime
 
     import caffe_parser
 
-    graph, feeds = caffe_parser.load(net, weights), dict(np.load(inputs))
-    layers = "|".join(re.escape(node.name) for node in graph.nodes if node.type in POST_PROCESSING)
+    layers = "|".join(map(re.escape, names))
     with tempfile.TemporaryDirectory() as scratch:
         caffe_parser.save(graph, path := f"{scratch}/model.onnx")
-        session = onnxruntime.InferenceSession(path)
-        seconds = statistics.median(timeit.repeat(lambda: session.run(None, feeds), number=1, repeat=RUNS + 1)[1:])
         options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        session = onnxruntime.InferenceSession(path, options)
+        seconds = statistics.median(timeit.repeat(lambda: session.run(None, feeds), number=1, repeat=runs + 1)[1:])
         options.enable_profiling, options.profile_file_prefix = True, f"{scratch}/profile"
         session = onnxruntime.InferenceSession(path, options)
-        timeit.timeit(lambda: session.run(None, feeds), number=RUNS)
+        timeit.timeit(lambda: session.run(None, feeds), number=runs)
         events = json.loads(Path(session.end_profiling()).read_text())
     spent = Counter()
     for event in events:
