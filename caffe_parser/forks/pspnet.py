@@ -13,7 +13,7 @@ INTERP_FIELDS = {"interp_param": {**_SIZES, "use_blob_size": False}}
 
 def bn_weights(param: Message, op: OpBuilder, last: str) -> list[Any]:
     size = (op.channels(),)
-    gain, offset = Blob("gain", size, param.slope_filler), Blob("offset", size, param.bias_filler)
+    gain, offset = Blob("gain", size, param.slope_filler, is_scale=True), Blob("offset", size, param.bias_filler)
     return op.weights(gain, offset, Blob("mean", size), Blob(last, size, 1.0))
 
 

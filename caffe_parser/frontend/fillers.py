@@ -43,6 +43,13 @@ def filled(filler: Message, shape: tuple[int, ...], seed: int, dialect: str = "b
     return Tensor(shape, np.dtype(np.float64), read).astype(np.float32)
 
 
+def noise(shape: tuple[int, ...], seed: int) -> Tensor:
+    """Seeded weights that keep a layer's values at about the size of its input's, through a ReLU."""
+    filler, reach = stock_filler(0.0), math.sqrt(6 / math.prod(shape[1:]))
+    vars(filler).update(type="uniform", min=-reach, max=reach)
+    return filled(filler, shape, seed)
+
+
 def _bilinear(shape: tuple[int, ...], dialect: str) -> Callable[[int, int], Array]:
     if len(shape) != 4 or shape[2] != shape[3]:
         raise LayerError("the bilinear filler needs a square kernel of two axes")

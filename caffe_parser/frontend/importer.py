@@ -8,7 +8,7 @@ from caffe_parser.diagnostics import Diagnostic, Place, collecting, did_you_mean
 from caffe_parser.frontend.builder import Context
 from caffe_parser.frontend.catalogue import Catalogue
 from caffe_parser.frontend.dialects import Dialects
-from caffe_parser.frontend.parameters import FILLED, Parameters
+from caffe_parser.frontend.parameters import FILLED, MADE_UP, Parameters
 from caffe_parser.frontend.phases import Phases
 from caffe_parser.frontend.preprocessing import preprocessed
 from caffe_parser.frontend.prototxt import Layer, read_prototxt
@@ -138,6 +138,6 @@ def _no_weights(missing: list[Diagnostic], weights: Path | None, net: Path) -> I
 def _summarized(notes: dict[tuple[str, str], list[str]]) -> list[str]:
     """One line for all the layers that share a note. Made-up weights are listed in full."""
     return [
-        f"{layer_type} {quoted(names, len(names) if text == FILLED else 3)}: {text}"
+        f"{layer_type} {quoted(names, len(names) if text in (FILLED, MADE_UP) else 3)}: {text}"
         for (layer_type, text), names in notes.items()
     ]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from caffe_parser.diagnostics import LayerError, did_you_mean
-from caffe_parser.frontend.fillers import bilinear_is_ambiguous, filled, stock_filler
+from caffe_parser.frontend.fillers import bilinear_is_ambiguous, filled, noise, stock_filler
 from caffe_parser.frontend.finite import finite
 from caffe_parser.frontend.prototxt import Layer, Message
 from caffe_parser.frontend.prototxt.layer import BlobSpec
@@ -19,6 +19,7 @@ from caffe_parser.graph.shape import show
 from caffe_parser.limits import Budget
 
 FILLED = "had no weights, and got its fillers' values (--fill-missing)"
+MADE_UP = "had no weights and no filler, and got made-up values (--fill-missing)"
 
 _MOST_SUGGESTIONS = 20
 _OTHER_NET = "check that the prototxt and the weights belong together, and the input's size"
@@ -30,6 +31,7 @@ class Blob(NamedTuple):
     name: str
     shape: tuple[Any, ...]
     filler: Message | float = 0.0
+    is_scale: bool = False  # it multiplies or divides, so a net that is tried with no weights takes 1 and not 0
 
 
 class WeightsMissing(LayerError):
@@ -106,6 +108,9 @@ class Parameters:
                     unsure = filler.type == "bilinear" and bilinear_is_ambiguous(blob.shape)
                     tensor = filled(filler, blob.shape, seed, *[bilinear_dialect()] if unsure else [])
                     note(f"`{blob.name}` is not in the weights, and has the values of its {filler.type} filler")
+                elif self.fill_missing and not (self.stored or self.given) and _would_blank(blob):
+                    tensor = Tensor.full(blob.shape, 1.0) if blob.is_scale else noise(blob.shape, seed)
+                    note(MADE_UP)
                 elif self.fill_missing:
                     tensor = finite(filled(filler, blob.shape, seed), layer, blob.name)
                     note(FILLED)
@@ -143,6 +148,12 @@ def _meant(blob: Blob, filler: Message, spec: BlobSpec) -> bool:
     """Whether a filler determines the values, and its author meant them to stay."""
     is_fixed = filler.type == "bilinear" or (filler.type == "constant" and filler.value != 0 and spec.is_frozen)
     return isinstance(blob.filler, Message) and is_fixed
+
+
+def _would_blank(blob: Blob) -> bool:
+    """Whether Caffe's default of zeros would leave a net that computes nothing, and that `verify` cannot judge."""
+    is_unwritten = not list(blob.filler) if isinstance(blob.filler, Message) else blob.filler == 0
+    return is_unwritten and (blob.is_scale or (len(blob.shape) > 1 and isinstance(blob.filler, Message)))
 
 
 def _written(blob: Message) -> StoredBlob:

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from tests.nets import TINY, assert_refused, layer, load, source
+import caffe_parser
+from tests.nets import TINY, assert_refused, layer, load, source, write
 
 SHAPE = (64, 32, 3, 3)
 
@@ -45,6 +46,15 @@ def test_a_bilinear_kernel_on_which_releases_differ_is_not_guessed(tmp_path):
 @pytest.mark.parametrize("written", ["", "param { lr_mult: 0 }", "scale_param { filler { value: 2 } }"])
 def test_a_filler_that_was_only_a_start_does_not_count(tmp_path, written):
     assert_refused(tmp_path, "missing-weights", ["`s`"], source(2, 3) + layer("s", "Scale", "x", more=written))
+
+
+def test_a_net_with_no_weights_and_no_fillers_can_be_verified(tmp_path):
+    fields = "convolution_param { num_output: 4 kernel_size: 3 }"
+    net = source(1, 3, 6, 6) + layer("c", "Convolution", "x", more=fields) + layer("y", "BatchNorm", "c")
+    caffe_parser.convert(*write(tmp_path, net), tmp_path / "net.onnx", fill_missing=True, verify=True)
+    assert "made-up values" in " ".join(load(tmp_path, net, fill_missing=True).notes)
+    partly = load(tmp_path, net, {"y": [np.ones(4), np.ones(4), [1]]}, fill_missing=True)
+    assert not partly.nodes[-1].operands[0].producer.inputs["filter"].constant.numpy().any()
 
 
 def test_fill_missing_lists_the_layers_that_it_filled(tmp_path):

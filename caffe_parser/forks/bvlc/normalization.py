@@ -1,5 +1,7 @@
 """Batch, local and other normalizations, and Softmax."""
 
+import numpy as np
+
 from caffe_parser.forks.bvlc.stock import fork
 from caffe_parser.frontend import Blob, LayerError, Message, OpBuilder, Tops, named
 from caffe_parser.graph.shape import axis_of
@@ -8,7 +10,7 @@ from caffe_parser.graph.shape import axis_of
 def statistics(op: OpBuilder) -> list[Blob]:
     """BatchNorm's three blobs."""
     size = (op.channels(),)
-    return [Blob("mean", size), Blob("variance", size), Blob("factor", (1,))]
+    return [Blob("mean", size), Blob("variance", size, is_scale=True), Blob("factor", (1,), is_scale=True)]
 
 
 @fork.parses("BatchNorm", blobs=(0, 3), dialects={"bvlc": "mean, variance and a factor that divides both"})
@@ -17,7 +19,8 @@ def batch_norm(layer: Message, op: OpBuilder, *affine: Blob) -> Tops:
     param, blobs = layer.batch_norm_param, [*statistics(op), *affine]
     in_training = layer.HasField("phase") and layer.phase == "TRAIN"
     if param.use_global_stats if param.HasField("use_global_stats") else not in_training:
-        return op.add("BNInference", op.bottom, *op.weights(*blobs), epsilon=param.eps)
+        offset = [np.zeros(blobs[0].shape)] * (len(affine) == 1)  # GE's op takes both or neither
+        return op.add("BNInference", op.bottom, *op.weights(*blobs), *offset, epsilon=param.eps)
     op.note("use_global_stats is false, so it normalizes by each batch's own statistics, as Caffe does")
     weights = op.weights(*blobs) if op.stored or affine else []
     y = op.add("BatchStandardize", op.bottom, epsilon=param.eps)
