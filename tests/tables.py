@@ -4,7 +4,7 @@ A row has a `net`, and may have `options` for loading it, `weights` by layer, an
 `outputs`. An array is `[shape, low, high, seed]` of uniform noise (then "floor", for whole numbers) or
 `{shape: ..., values: ...}`. An output is a shape, for recorded values, or such a mapping, for values derived
 by other means. `oracle` says which, where it was not BVLC Caffe 1.0. `rows: true` marks outputs that follow
-a sort, and `v1: true` an old caffemodel.
+a sort, `unbounded: true` those whose rows no target can pad, and `v1: true` an old caffemodel.
 
 It stays Python 3.6 compatible: scripts/record_case.py imports it under pycaffe.
 """

@@ -4,6 +4,7 @@ import pytest
 
 import caffe_parser
 from caffe_parser.ops import OPS, convolution
+from caffe_parser.ops.of_forks import FORK_OPS
 from tests.tables import CASES
 
 
@@ -32,4 +33,4 @@ def test_each_op_has_a_kernel():
 def test_each_composite_is_held_by_a_recorded_case(tmp_path):
     """`verify` cannot tell a wrong composite, since the model is made from the same code as the reference."""
     used = {node.type for case in CASES for node in caffe_parser.load(*case.write(tmp_path), **case.options).nodes}
-    assert [op.type for op in OPS.values() if op.is_composite and op.type not in used] == []
+    assert [op.type for op in (OPS | FORK_OPS).values() if op.is_composite and op.type not in used] == []

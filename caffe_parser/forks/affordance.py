@@ -9,7 +9,8 @@ from caffe_parser.forks.mnc import moved_regions
 from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops
 from caffe_parser.frontend.param_str import PARAM_STR, numbers, param_str
 from caffe_parser.ops import decoding
-from caffe_parser.ops.rows import kept_or
+from caffe_parser.ops.of_forks.region_samples import ROI_ALIGNMENT
+from caffe_parser.ops.of_forks.rows import kept_or
 from caffe_parser.ops.selection import applied, counting, looked_up
 
 fork = Fork("affordance", "AffordanceNet", "nqanh/affordance-net", "AffordanceNet")
@@ -21,7 +22,7 @@ fork.parses("Python:rpn.proposal_layer.ProposalLayer", bottoms=3, tops=(1, 2), i
 
 @fork.parses("ROIAlignment", bottoms=2, in_place=False, fields={"roi_alignment_param": CELL_FIELDS}, proves=True)
 def roi_alignment(layer: Message, op: OpBuilder) -> Tops:
-    return op.add("ROIAlignment", *op.bottoms, **cells(layer.roi_alignment_param))
+    return op.add(ROI_ALIGNMENT, *op.bottoms, **cells(layer.roi_alignment_param))
 
 
 @fork.parses("Python:rpn.pred_to_proposal_layer.PredToProposalLayer", bottoms=4, tops=4, in_place=False, proves=True)

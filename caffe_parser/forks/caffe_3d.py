@@ -9,8 +9,8 @@ from caffe_parser.forks.bvlc.pooling import pool_mode
 from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, pair, per_axis, unsupported
 from caffe_parser.frontend.fields import path_of
 from caffe_parser.graph.shape import at_least, axis_of, mismatch
+from caffe_parser.ops.of_forks.resampling import real, steps
 from caffe_parser.ops.pooling import Pool
-from caffe_parser.ops.resampling import real, steps
 
 fork = Fork("3d-caffe", "3D-Caffe", "DlutMedimgGroup/MouseCTSegmentation", "3D U-Net, DenseVoxNet, 3D-DSN, ECO")
 

@@ -9,7 +9,7 @@ from caffe_parser.forks.ssd import PRIOR_FIELDS, prior_box
 from caffe_parser.frontend import MANY, Blob, Fork, LayerError, Message, OpBuilder, Tops, positive
 from caffe_parser.frontend.fields import height_and_width
 from caffe_parser.graph.shape import at_least, axis_of, product, same
-from caffe_parser.ops.resampling import nearest, real, rounded, steps
+from caffe_parser.ops.of_forks.resampling import nearest, real, rounded, steps
 
 fork = Fork(
     "cambricon",
@@ -22,11 +22,16 @@ fork = Fork(
         "Sub": "synopsys",
         "BN": "pspnet",
         "Interp": "pspnet",
+        "DetectionOutput": "textboxes",
         "Pooling": "cascade-rcnn",
         "Convolution3D": "c3d",
         "Pooling3D": "c3d",
         "Reorg": "yolov2",
     },
+    advice=dict.fromkeys(
+        ("DetectionOut", "DetectionPoseOutput", "ImageDetect", "SsdDetection", "Yolov3Detection"),
+        lambda name: "this layer is Cambricon's own post-processing. End the net with --outputs, naming its bottoms",
+    ),
 )
 
 _UPSAMPLE_FIELDS = dict.fromkeys(("upsample_h", "upsample_w", "scale", "scale_h", "scale_w"), 0)
@@ -42,7 +47,7 @@ _UPSAMPLE_FIELDS = dict.fromkeys(("upsample_h", "upsample_w", "scale", "scale_h"
 def roi_align(layer: Message, op: OpBuilder) -> Tops:
     """Other forks have the same fields but for `sampling_ratio`, and take maxima."""
     param = layer.roi_align_param
-    op.dialect("caffe2" if param.HasField("sampling_ratio") or op.options.fork == fork.name else None)
+    op.dialect("caffe2" if param.HasField("sampling_ratio") or op.ran_on(fork.name) else None)
     samples = max(param.sampling_ratio, 0)
     return op.add("ROIAlignAverage", *op.bottoms, **cells(param), sampling_ratio=samples)
 
@@ -91,7 +96,22 @@ def concatenated_relu(layer: Message, op: OpBuilder) -> Tops:
     return op.add("LeakyRelu", both, negative_slope=layer.crelu_param.negative_slope)
 
 
-fork.parses("Sqrt")(lambda layer, op: np.sqrt(op.bottom))
+@fork.parses(
+    "Sqrt", dialects={"cambricon": "the plain root", "signed": "the root of the magnitude, with the value's sign"}
+)
+def square_root(layer: Message, op: OpBuilder) -> Tops:
+    """Forks for bilinear pooling have the signed root under this name."""
+    is_plain = op.dialect(fork.name if op.ran_on(fork.name) else None) == fork.name
+    return np.sqrt(op.bottom) if is_plain else np.sign(op.bottom) * np.sqrt(abs(op.bottom))
+
+
+@fork.parses(
+    "Reverse", in_place=False, is_rival=False, dialects={"cambricon": "the channels in reverse, as from RGB to BGR"}
+)
+def reverse(layer: Message, op: OpBuilder) -> Tops:
+    return np.flip(op.bottom, axis_of(op.bottom.shape, 1))
+
+
 fork.parses("Mult", bottoms=2)(lambda layer, op: op.add("Eltwise", *op.bottoms, N=2, mode="prod"))
 
 _CYCLES = {"CycleAdd": np.add, "CycleSub": np.subtract, "CycleMult": np.multiply}

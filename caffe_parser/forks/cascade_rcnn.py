@@ -18,7 +18,7 @@ from caffe_parser.forks.mscnn import (
 from caffe_parser.frontend import MANY, Fork, LayerError, Message, OpBuilder, Tops
 from caffe_parser.graph.shape import same_shape
 from caffe_parser.ops import decoding
-from caffe_parser.ops.rows import places_of
+from caffe_parser.ops.of_forks.rows import places_of
 from caffe_parser.ops.selection import looked_up
 
 fork = Fork(

@@ -6,6 +6,7 @@ from caffe_parser.frontend import Fork, Message, OpBuilder, Tops
 from caffe_parser.frontend.param_str import numbers, param_str
 from caffe_parser.graph.shape import mismatch, same_shape
 from caffe_parser.ops import decoding
+from caffe_parser.ops.of_forks.picture_info import PICTURE_INFO
 
 fork = Fork("ctpn", "CTPN", "tianzhi0549/CTPN", "CTPN")
 
@@ -24,6 +25,7 @@ def proposal(layer: Message, op: OpBuilder) -> Tops:
         same_shape(x.edge.shape, (1, 2 * count, *scores.edge.shape[2:]), name)
     if int(info.size) < 2:
         raise mismatch("im_info needs the picture's height and width")
+    info = op.add(PICTURE_INFO, info, scores, feat_stride=stride)
     shift, growth = np.split(deltas.transpose(0, 2, 3, 1).reshape(height, width, count, 2), 2, 3)
     x, y = np.split(decoding.cells(height, width) * np.float32(stride), 2, 3)
     heights = _EDGES[:, 1:] - _EDGES[:, :1] + 1

@@ -5,7 +5,7 @@ import numpy as np
 from caffe_parser.forks.caffe_3d import SIDE_FIELDS
 from caffe_parser.forks.segnet import BN_FIELDS, bn
 from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, pair, unsupported
-from caffe_parser.ops.resampling import nearest, real, steps
+from caffe_parser.ops.of_forks.resampling import nearest, real, steps
 
 fork = Fork("deconvnet", "DeconvNet", "HyeonwooNoh/caffe", "DeconvNet, DecoupledNet")
 

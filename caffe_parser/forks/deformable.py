@@ -8,7 +8,7 @@ from caffe_parser.forks.bvlc.convolution import Window, convolution_weights
 from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, positive, unsupported
 from caffe_parser.frontend.prototxt.schema import LAYER
 from caffe_parser.graph.shape import mismatch, same_shape
-from caffe_parser.ops.resampling import real, sampled_inside, steps
+from caffe_parser.ops.of_forks.resampling import real, sampled_inside, steps
 
 fork = Fork("deformable", "Deformable ConvNets", "unsky/Deformable-ConvNets-caffe", "Deformable Faster R-CNN and R-FCN")
 

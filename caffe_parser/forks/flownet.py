@@ -8,7 +8,8 @@ import numpy as np
 from caffe_parser.frontend import IGNORED, MANY, Blob, Fork, LayerError, Message, OpBuilder, Tops, choice
 from caffe_parser.frontend.fields import cannot_run_in_place, not_negative, path_of, positive, unsupported
 from caffe_parser.graph.shape import mismatch, same_shape, static, with_rank
-from caffe_parser.ops.resampling import interpolated, nearest, real, resized, rounded, sampled_inside, steps
+from caffe_parser.ops.of_forks.correlation import COST_VOLUME
+from caffe_parser.ops.of_forks.resampling import interpolated, nearest, real, resized, rounded, sampled_inside, steps
 from caffe_parser.ops.selection import check_room
 
 fork = Fork(
@@ -73,7 +74,7 @@ def correlation(layer: Message, op: OpBuilder) -> Tops:
         message = "with this padding, `single_direction: -1` reads the pixels of another row"
         raise unsupported(message, path_of(param, "pad"), "pad by `max_displacement`, as DispNet does")
     return op.add(
-        "CostVolume",
+        COST_VOLUME,
         *op.bottoms,
         first=(0 if is_flat else first, first),
         count=(1 if is_flat else count, count),
@@ -108,7 +109,7 @@ def flow_warp(layer: Message, op: OpBuilder) -> Tops:
     return y if layer.flow_warp_param.fill_value == "ZERO" else np.where(inside, y, np.nan)
 
 
-@fork.parses("ChannelNorm", in_place=False)
+@fork.parses("ChannelNorm", in_place=False, dialects={"flownet": "the length of each pixel's vector of channels"})
 def channel_norm(layer: Message, op: OpBuilder) -> Tops:
     return np.linalg.norm(op.as_4d(op.bottom), axis=1, keepdims=True)
 
@@ -147,7 +148,7 @@ def weighted(x: Any, down: Any, across: Any) -> Any:
     "Resample",
     bottoms=(1, 2),
     in_place=False,
-    fields=RESAMPLE_FIELDS,
+    fields={"resample_param": {**RESAMPLE_FIELDS["resample_param"], "factor": IGNORED}},
     fits=lambda layer, stored: len(layer.bottom) == 2 or layer.resample_param.height or layer.resample_param.width,
     dialects={"flownet": "to a given size, with the half steps of the two axes swapped; `factor` is not read"},
 )

@@ -9,7 +9,8 @@ from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops
 from caffe_parser.frontend.param_str import PARAM_STR, UNREAD_TEXT, numbers, param_str
 from caffe_parser.graph.shape import mismatch, same, same_shape
 from caffe_parser.ops import decoding
-from caffe_parser.ops.rows import kept_or
+from caffe_parser.ops.of_forks.picture_info import PICTURE_INFO
+from caffe_parser.ops.of_forks.rows import kept_or
 from caffe_parser.ops.selection import counting, first_true, looked_up
 
 fork = Fork("fpn", "FPN", "unsky/FPN", "FPN")
@@ -47,7 +48,9 @@ def proposal(layer: Message, op: OpBuilder) -> Tops:
         raise LayerError("`feat_stride` chooses among 4, 8, 16, 32 and 64", field=PARAM_STR)
     if int(op.bottom.size) < 3:
         raise mismatch("im_info needs the picture's height, width and scale")
-    settings, info = configured(op, "FPN's proposals", _CONFIG), op.bottom.reshape(1, -1)
+    op.sizes(4, 6)
+    settings = configured(op, "FPN's proposals", _CONFIG)
+    info = op.add(PICTURE_INFO, op.bottom, op.bottoms[6], feat_stride=_STRIDES[0]).reshape(1, -1)
     levels = [_level(op, _STRIDES.index(stride), info, settings) for stride in strides]
     boxes, scores = (np.concatenate(parts, 1)[:, None] for parts in zip(*levels, strict=True))
     rows = _rows(settings)

@@ -20,8 +20,8 @@ from caffe_parser.frontend import (
     unsupported,
 )
 from caffe_parser.graph.shape import at_least, fixed, product, same_shape
-from caffe_parser.ops.resampling import steps
-from caffe_parser.ops.rows import kept
+from caffe_parser.ops.of_forks.resampling import steps
+from caffe_parser.ops.of_forks.rows import kept
 
 fork = Fork(
     "happynear", "happynear", "happynear/caffe-windows", "NormFace, AM-Softmax, MTCNN, the Residual Attention Network"

@@ -3,6 +3,7 @@
 import numpy as np
 
 from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, named, positive
+from caffe_parser.ops.of_forks.resampling import PIXEL_SHUFFLE
 
 fork = Fork("inisis", "inisis", "inisis/caffe", "MobileNetV3")
 
@@ -34,4 +35,4 @@ def hard_sigmoid(layer: Message, op: OpBuilder) -> Tops:
 
 @fork.parses("PixelShuffle", in_place=False, fields={"pixelshuffle_param": {"upscale_factor": 0}})
 def pixel_shuffle(layer: Message, op: OpBuilder) -> Tops:
-    return op.add("PixelShuffle", op.bottom, block=positive(layer.pixelshuffle_param, "upscale_factor"))
+    return op.add(PIXEL_SHUFFLE, op.bottom, block=positive(layer.pixelshuffle_param, "upscale_factor"))

@@ -26,6 +26,7 @@ from caffe_parser.frontend import (
     unsupported,
 )
 from caffe_parser.graph.shape import static
+from caffe_parser.ops.of_forks.resampling import PIXEL_SHUFFLE
 
 fork = Fork(
     "intel",
@@ -61,6 +62,24 @@ def _differs_from_nvcaffe(layer: Message, op: OpBuilder) -> bool:
 def batch_norm(layer: Message, op: OpBuilder) -> Tops:
     size = (op.channels(),)
     return stock_batch_norm(layer, op, Blob("gain", size, 1.0), Blob("offset", size))
+
+
+_NORM_SWITCHES = {"use_weight_bias": True, "bias_term": True, "relu": False}
+
+
+@fork.parses(
+    "BatchNorm",
+    fields={"batch_norm_param": {"filler": FILLER, "bias_filler": FILLER, **_NORM_SWITCHES}},
+    fits=lambda layer, stored: _NORM_SWITCHES.keys() & set(layer.batch_norm_param),
+    is_rival=False,
+    proves=True,
+)
+def switched_batch_norm(layer: Message, op: OpBuilder) -> Tops:
+    """Only the MKL engines read these fields, so a layer with three blobs has no gain whatever they say."""
+    param, size = layer.batch_norm_param, (op.channels(),)
+    count = param.use_weight_bias * (1 + param.bias_term) * (len(op.stored) != 3)
+    y = stock_batch_norm(layer, op, *[Blob("gain", size, 1.0), Blob("offset", size)][:count])
+    return _with_fused_relu(param, op, y)
 
 
 def _drops_a_window(layer: Message) -> bool:
@@ -104,7 +123,7 @@ def _with_fused_relu(param: Message, op: OpBuilder, y: Tops) -> Tops:
     if not param.relu:
         return y
     op.note("`relu` is applied, as Intel's MKLDNN engine does; its other engines ignore it")
-    return op.add("LeakyRelu", y, negative_slope=param.negative_slope)
+    return op.add("LeakyRelu", y, negative_slope=param.negative_slope if "negative_slope" in param else 0.0)
 
 
 @fork.parses(
@@ -116,7 +135,7 @@ def _with_fused_relu(param: Message, op: OpBuilder, y: Tops) -> Tops:
 def reshape(layer: Message, op: OpBuilder) -> Tops:
     """Synopsys has the same field."""
     block = positive(layer.reshape_param, "pixelshuffler")
-    return stock_reshape(layer, op) if block == 1 else op.add("PixelShuffle", op.bottom, block=block)
+    return stock_reshape(layer, op) if block == 1 else op.add(PIXEL_SHUFFLE, op.bottom, block=block)
 
 
 fork.parses("SpatialDropout", fields={"spatial_dropout_param": {"dropout_ratio": IGNORED}})(lambda layer, op: op.bottom)

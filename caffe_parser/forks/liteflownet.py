@@ -4,14 +4,14 @@ import numpy as np
 
 from caffe_parser.forks.flownet import positions
 from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, named, unsupported
-from caffe_parser.ops.resampling import steps
+from caffe_parser.ops.of_forks.resampling import SAMPLE, steps
 
 fork = Fork("liteflownet", "LiteFlowNet", "twhui/LiteFlowNet", "LiteFlowNet, LiteFlowNet2")
 
 
 @fork.parses("Warp", bottoms=2, in_place=False, dialects={"liteflownet": "a second bottom that holds positions"})
 def warp(layer: Message, op: OpBuilder) -> Tops:
-    return op.add("Sample", op.bottom, *positions(op))
+    return op.add(SAMPLE, op.bottom, *positions(op))
 
 
 @fork.parses("Grid", in_place=False, proves=True)

@@ -6,6 +6,7 @@ from caffe_parser.forks.pvanet import PROPOSAL_FIELDS
 from caffe_parser.forks.pvanet import proposal as pvanet_proposal
 from caffe_parser.frontend import Fork, Message, OpBuilder, Tops
 from caffe_parser.graph.shape import mismatch
+from caffe_parser.ops.of_forks.picture_info import PICTURE_INFO
 
 fork = Fork(
     "mini-caffe",
@@ -29,5 +30,7 @@ fork = Fork(
 def proposal(layer: Message, op: OpBuilder) -> Tops:
     if int(op.bottoms[2].size) < 3:
         raise mismatch("im_info needs the picture's height, width and scale")
-    op.bottoms[2] = np.take(op.bottoms[2], [[0, 1, 2, 2]])
+    op.sizes(4)
+    info = op.add(PICTURE_INFO, op.bottoms[2], op.bottom, feat_stride=layer.proposal_param.feat_stride)
+    op.bottoms[2] = np.take(info, [[0, 1, 2, 2]])
     return pvanet_proposal(layer, op)

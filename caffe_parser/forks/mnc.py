@@ -9,7 +9,8 @@ from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, positive
 from caffe_parser.frontend.param_str import UNREAD_TEXT, numbers, param_str
 from caffe_parser.graph.shape import product, same, same_shape
 from caffe_parser.ops import decoding
-from caffe_parser.ops.resampling import interpolated, real, steps
+from caffe_parser.ops.of_forks.region_samples import ROI_WARPING
+from caffe_parser.ops.of_forks.resampling import interpolated, real, steps
 
 fork = Fork("mnc", "MNC", "daijifeng001/caffe-mnc", "MNC")
 
@@ -41,7 +42,7 @@ def resized_mask(op: OpBuilder, size: list[Any]) -> Tops:
 
 @fork.parses("ROIWarping", bottoms=2, in_place=False, fields={"roi_warping_param": CELL_FIELDS})
 def roi_warping(layer: Message, op: OpBuilder) -> Tops:
-    return op.add("ROIWarping", *op.bottoms, **cells(layer.roi_warping_param))
+    return op.add(ROI_WARPING, *op.bottoms, **cells(layer.roi_warping_param))
 
 
 @fork.parses("Python:pylayer.proposal_layer.ProposalLayer", bottoms=3, in_place=False)

@@ -10,7 +10,7 @@ from caffe_parser.frontend import IGNORED, MANY, Fork, LayerError, Message, OpBu
 from caffe_parser.frontend.fields import path_of
 from caffe_parser.graph.shape import mismatch, product, same
 from caffe_parser.ops import decoding
-from caffe_parser.ops.rows import kept_or
+from caffe_parser.ops.of_forks.rows import kept_or
 from caffe_parser.ops.selection import counting, looked_up
 
 fork = Fork("mscnn", "MS-CNN", "zhaoweicai/mscnn", "MS-CNN", shares={"ROIAlign": "cascade-rcnn"})

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from caffe_parser.forks.bvlc.activation import dropout
 from caffe_parser.forks.bvlc.activation import elu as stock_elu
 from caffe_parser.forks.bvlc.normalization import statistics
 from caffe_parser.forks.bvlc.pooling import pooling
-from caffe_parser.frontend import FILLER, Blob, Fork, Message, OpBuilder, Tops, filler_or
+from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, Message, OpBuilder, Tops, filler_or
 from caffe_parser.frontend.weights import StoredBlob
 
 fork = Fork(
@@ -76,6 +77,8 @@ def older_batch_norm(layer: Message, op: OpBuilder) -> Tops:
 def elu(layer: Message, op: OpBuilder) -> Tops:
     return op.add("Power", stock_elu(layer, op), scale=getattr(layer.elu_param, "lambda"))
 
+
+fork.parses("Dropout", fields={"dropout_param": {"random_seed": IGNORED}}, is_rival=False)(dropout)
 
 fork.parses(
     "Pooling",

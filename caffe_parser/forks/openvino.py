@@ -8,7 +8,7 @@ from caffe_parser.forks.pspnet import interp as deeplab_interp
 from caffe_parser.forks.ssd import detections, output_fields
 from caffe_parser.frontend import IGNORED, Fork, Message, OpBuilder, Tops, positive, unsupported
 from caffe_parser.graph.shape import same
-from caffe_parser.ops.resampling import resized, scaled
+from caffe_parser.ops.of_forks.resampling import resized, scaled
 
 fork = Fork(
     "openvino",

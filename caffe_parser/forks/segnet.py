@@ -22,7 +22,8 @@ _SIZES = {"scale": 2.0, "scale_h": 0, "scale_w": 0, "upsample_h": 0, "upsample_w
 )
 def bn(layer: Message, op: OpBuilder) -> Tops:
     param, size = layer.bn_param, (op.channels(),)
-    weights = op.weights(Blob("scale", size, param.scale_filler), Blob("shift", size, param.shift_filler))
+    scale = Blob("scale", size, param.scale_filler, is_scale=True)
+    weights = op.weights(scale, Blob("shift", size, param.shift_filler))
     x, statistics = op.as_4d(op.bottom), list[Value]()
     if param.bn_mode == "LEARN":
         op.note("bn_mode is LEARN, so it normalizes by each batch's own statistics, as SegNet does")

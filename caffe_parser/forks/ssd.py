@@ -80,12 +80,12 @@ def check_count(priors: int) -> None:
         raise LayerError(message, field=_PRIORS, code="too-large")
 
 
-def ratios_of(param: Message) -> list[float]:
+def ratios_of(param: Message, flip: bool) -> list[float]:
     """The aspect ratios other than 1, each once, and with `flip` each followed by its inverse."""
     ratios = [1.0]
     for ratio in param.aspect_ratio:
         if all(abs(ratio - listed) >= 1e-6 for listed in ratios):
-            ratios += [ratio, 1 / ratio] if param.flip else [ratio]
+            ratios += [ratio, 1 / ratio] if flip else [ratio]
     return ratios[1:]
 
 
@@ -97,7 +97,7 @@ def box_sizes(param: Message, whole: Callable[[float], float] = int) -> list[tup
     pairs = zip(param.min_size, param.max_size, strict=False)
     if len(param.max_size) not in (0, len(param.min_size)) or any(most <= least for least, most in pairs):
         raise LayerError("each min_size needs a larger max_size, or none does", field=f"{_PRIORS}.max_size")
-    ratios, sizes = ratios_of(param), []
+    ratios, sizes = ratios_of(param, param.flip), []
     for index, least in enumerate(map(whole, param.min_size)):  # the fields are floats; SSD's arithmetic is not
         squares = [least, *(math.sqrt(least * whole(most)) for most in param.max_size[index : index + 1])]
         sizes += [(side, side) for side in squares]

@@ -4,7 +4,7 @@ import numpy as np
 
 from caffe_parser.frontend import IGNORED, Fork, Message, OpBuilder, Tops, one_of, positive
 from caffe_parser.graph.shape import at_least, product, same
-from caffe_parser.ops.resampling import real, steps
+from caffe_parser.ops.of_forks.resampling import SAMPLE, real, steps
 
 fork = Fork("stn", "SpatialTransformerLayer", "daerduoCarey/SpatialTransformerLayer", "spatial transformer networks")
 
@@ -44,4 +44,4 @@ def spatial_transformer(layer: Message, op: OpBuilder) -> Tops:
         (theta[a] * u[:, None] + theta[b] * v + theta[c] + 1) * (real(extent) / 2)
         for (a, b, c), extent in zip(lines, old, strict=True)
     ]
-    return op.add("Sample", x, *(np.broadcast_to(op.cast(each, float), (x.shape[0], 1, *size)) for each in places))
+    return op.add(SAMPLE, x, *(np.broadcast_to(op.cast(each, float), (x.shape[0], 1, *size)) for each in places))

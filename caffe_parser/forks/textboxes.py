@@ -13,7 +13,7 @@ from caffe_parser.forks.ssd import (
     placed_priors,
 )
 from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops
-from caffe_parser.ops.rows import kept
+from caffe_parser.ops.of_forks.rows import kept
 
 fork = Fork("textboxes", "TextBoxes", "MhLiao/TextBoxes", "TextBoxes")
 

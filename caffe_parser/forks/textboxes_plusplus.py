@@ -11,7 +11,7 @@ from caffe_parser.forks.textboxes import doubled
 from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, unsupported
 from caffe_parser.ops import decoding
 from caffe_parser.ops.detection import BoxCode, detection_output_shape
-from caffe_parser.ops.rows import kept_or
+from caffe_parser.ops.of_forks.rows import kept_or
 from caffe_parser.ops.selection import applied, counting, least, picked
 
 fork = Fork("textboxes_plusplus", "TextBoxes++", "MhLiao/TextBoxes_plusplus", "TextBoxes++")

@@ -7,5 +7,5 @@ fork = Fork(
     "caffe-jacinto",
     "tidsp/caffe-jacinto",
     "JacintoNet, JSegNet, JDetNet",
-    shares={"BatchNorm": "nvcaffe", "ELU": "nvcaffe", "Pooling": "nvcaffe"},
+    shares={"BatchNorm": "nvcaffe", "Dropout": "nvcaffe", "ELU": "nvcaffe", "Pooling": "nvcaffe"},
 )

@@ -28,7 +28,7 @@ def prior_box(layer: Message, op: OpBuilder) -> Tops:
         message = "the layer needs `offset_w`, `offset_h`, `min_size` of at least 1, and `aspect_ratio` other than 1"
         raise LayerError(message, field="prior_box_param")
     boxes = itertools.product(
-        param.offset_w, param.offset_h, map(int, param.min_size), map(math.sqrt, ratios_of(param))
+        param.offset_w, param.offset_h, map(int, param.min_size), map(math.sqrt, ratios_of(param, param.flip))
     )
     return placed_priors(param, op, [Prior((side * root, side / root), (x, y)) for x, y, side, root in boxes])
 

@@ -1,7 +1,7 @@
 """The fork of yolov5_caffe, for nets that were exported through ONNX."""
 
 from caffe_parser.frontend import Fork, LayerError, Message, OpBuilder, Tops, choice, positive, unsupported
-from caffe_parser.ops.resampling import nearest, resized, unshuffled
+from caffe_parser.ops.of_forks.resampling import nearest, resized, unshuffled
 from caffe_parser.ops.selection import counting
 
 fork = Fork("wulingtian", "yolov5_caffe", "Wulingtian/yolov5_caffe", "YOLOv5")

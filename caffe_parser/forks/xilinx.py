@@ -5,7 +5,7 @@ import numpy as np
 from caffe_parser.forks.refinedet import FIELDS as REFINED_FIELDS
 from caffe_parser.forks.refinedet import detection_output
 from caffe_parser.frontend import IGNORED, Fork, LayerError, Message, OpBuilder, Tops, choice, positive
-from caffe_parser.ops.resampling import nearest, resized, scaled, unshuffled
+from caffe_parser.ops.of_forks.resampling import nearest, resized, scaled, unshuffled
 from caffe_parser.ops.selection import counting
 
 fork = Fork(

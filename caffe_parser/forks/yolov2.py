@@ -6,7 +6,7 @@ from caffe_parser.forks.mobilenet_yolo import anchor_size, just_below
 from caffe_parser.frontend import IGNORED, Fork, LayerError, Message, OpBuilder, Tops, positive
 from caffe_parser.graph.shape import same
 from caffe_parser.ops import decoding
-from caffe_parser.ops.rows import kept_or
+from caffe_parser.ops.of_forks.rows import kept_or
 
 fork = Fork("yolov2", "caffe-yolov2", "gklz1982/caffe-yolov2", "YOLOv2")
 

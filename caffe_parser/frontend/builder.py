@@ -38,6 +38,7 @@ class Context:
     notes: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
     consts: dict[Tensor, Edge] = field(default_factory=dict)
     more_outputs: dict[str, Edge] = field(default_factory=dict)
+    forks: set[str] = field(default_factory=set)  # those that the user named, or that the net has shown
     memory: dict[object, Any] = field(default_factory=dict)  # what parsers keep from one layer to the next
 
     @cached_property
@@ -95,6 +96,10 @@ class OpBuilder(GraphBuilder):
     def layers_of(self, kind: str) -> list[Layer]:
         """The net's layers of one type, as evidence of its fork."""
         return self._context.layers_by_kind.get(kind, [])
+
+    def ran_on(self, fork: str) -> bool:
+        """Whether the user or the net's other layers say that it was written for the fork of this name."""
+        return fork in self._context.forks
 
     # Inputs and outputs
 

@@ -57,6 +57,7 @@ class Dialects:
         self._trial.layers = layers
         if self._trial.fork and self._trial.fork is not catalogue.stock:
             self._shown.add(self._trial.fork)
+        context.forks.update(fork.name for fork in self._named or self._shown)
 
     def faults(self, layer: Layer, schema: Schema) -> list[Fault]:
         """What in the layer's text the schema cannot hold, and could change the result."""

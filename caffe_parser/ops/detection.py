@@ -82,8 +82,8 @@ def _per_prior(predictions: Shape, each: int, priors: Dim, what: str) -> None:
             f"priors and predictions do not add up: {priors} priors need {priors * each} values "
             f"in {what}, which has {size}",
             code="priors-mismatch",
-            help="check num_classes and each PriorBox. Some forks (FaceBoxes, TextBoxes) changed PriorBox's "
-            "code and not its name: give theirs with --plugin, or end the net earlier with --outputs",
+            help="check num_classes and each PriorBox. Some forks changed PriorBox's code and not its name: name "
+            "yours with --fork or give its layer with --plugin, or end the net earlier with --outputs",
         )
 
 

@@ -309,6 +309,7 @@ upsample-yolov5-two-bottoms:
 
 predict-box-third-bottom:
   oracle: happynear/caffe-windows
+  unbounded: true
   net: |
     layer { name: "prob" type: "Input" top: "prob" input_param { shape { dim: [1, 2, 4, 5] } } }
     layer { name: "deltas" type: "Input" top: "deltas" input_param { shape { dim: [1, 4, 4, 5] } } }
@@ -374,3 +375,13 @@ deconvnet-unpooling-past-the-end:
   runs:
     - inputs: {x: {shape: [1, 1, 1, 4], values: [1, 2, 3, 4]}}
       outputs: {y: {shape: [1, 1, 1, 4], values: [1, 0, 2, 4]}}
+
+signed-root:
+  oracle: worked out from the formula
+  options: {set: [Sqrt.dialect=signed]}
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 5] } } }
+    layer { name: "y" type: "Sqrt" bottom: "x" top: "y" }
+  runs:
+    - inputs: {x: [[2, 5], -2, 2, 923]}
+      outputs: {y: [2, 5]}

@@ -1,5 +1,6 @@
 box-group-output:
   oracle: zhaoweicai/cascade-rcnn@2252f46158ea, src/caffe/layers/box_group_output_layer.cpp, src/caffe/util/bbox_util.cpp
+  unbounded: true
   net: |
     layer { name: "logits" type: "Input" top: "logits" input_param { shape { dim: 6 dim: 2 dim: 5 dim: 7 } } }
     layer { name: "deltas" type: "Input" top: "deltas" input_param { shape { dim: 6 dim: 4 dim: 5 dim: 7 } } }
@@ -12,6 +13,7 @@ box-group-output:
 
 box-group-output-iomu:
   oracle: zhaoweicai/cascade-rcnn@2252f46158ea, src/caffe/layers/box_group_output_layer.cpp, src/caffe/util/bbox_util.cpp
+  unbounded: true
   net: |
     layer { name: "prob" type: "Input" top: "prob" input_param { shape { dim: 2 dim: 3 dim: 5 dim: 7 } } }
     layer { name: "deltas" type: "Input" top: "deltas" input_param { shape { dim: 2 dim: 4 dim: 5 dim: 7 } } }
@@ -23,6 +25,7 @@ box-group-output-iomu:
 
 box-output:
   oracle: zhaoweicai/mscnn@534bcac5710a, src/caffe/layers/box_output_layer.cpp
+  unbounded: true
   net: |
     layer { name: "a" type: "Input" top: "a" input_param { shape { dim: 2 dim: 7 dim: 6 dim: 8 } } }
     layer { name: "b" type: "Input" top: "b" input_param { shape { dim: 2 dim: 7 dim: 3 dim: 4 } } }
@@ -34,6 +37,7 @@ box-output:
 
 box-output-defaults:
   oracle: zhaoweicai/mscnn@534bcac5710a, src/caffe/layers/box_output_layer.cpp
+  unbounded: true
   net: |
     layer { name: "a" type: "Input" top: "a" input_param { shape { dim: 1 dim: 6 dim: 5 dim: 7 } } }
     layer { name: "rois" type: "BoxOutput" bottom: "a" top: "rois" box_output_param { field_w: 30 field_h: 24 downsample_rate: 16 } }
@@ -66,6 +70,7 @@ fpn-rois-by-level:
 
 predict-box:
   oracle: happynear/caffe-windows@967eedf25009, src/caffe/layers/predict_box_layer.cpp
+  unbounded: true
   net: |
     layer { name: "prob" type: "Input" top: "prob" input_param { shape { dim: 1 dim: 2 dim: 5 dim: 7 } } }
     layer { name: "deltas" type: "Input" top: "deltas" input_param { shape { dim: 1 dim: 4 dim: 5 dim: 7 } } }
@@ -184,6 +189,7 @@ roi-warping:
 
 scale-route:
   oracle: zhaoweicai/cascade-rcnn@2252f46158ea, src/caffe/layers/scale_route_layer.cpp, src/caffe/util/bbox_util.cpp
+  unbounded: true
   net: |
     layer { name: "rois" type: "Input" top: "rois" input_param { shape { dim: 7 dim: 5 dim: 1 dim: 1 } } }
     layer { name: "p2" type: "ScaleRoute" bottom: "rois" top: "p2" scale_route_param { high_scale: 112 } }
@@ -196,6 +202,7 @@ scale-route:
 
 scale-route-passengers:
   oracle: zhaoweicai/cascade-rcnn@2252f46158ea, src/caffe/layers/scale_route_layer.cpp, src/caffe/util/bbox_util.cpp
+  unbounded: true
   net: |
     layer { name: "rois" type: "Input" top: "rois" input_param { shape { dim: 7 dim: 5 dim: 1 dim: 1 } } }
     layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 7 dim: 3 dim: 2 dim: 2 } } }
@@ -205,3 +212,37 @@ scale-route-passengers:
   runs:
     - inputs: {rois: {shape: [7, 5, 1, 1], values: [0, 10, 20, 80, 90, 0, 0, 0, 111, 111, 1, 5, 8, 305, 190, 0, 30, 10, 170, 200, 1, 0, 0, 110, 111, 1, 40, 40, 263, 263, 0, 7, 9, 30, 41]}, x: [[7, 3, 2, 2], -2, 2, 923]}
       outputs: {all: [7, 5, 1, 1], kept: [4, 5, 1, 1], nearest: [1, 5, 1, 1], y: [4, 3, 2, 2]}
+
+box-group-output-two-maps:
+  oracle: worked out with plain loops from the formula
+  unbounded: true
+  net: |
+    layer { name: "p" type: "Input" top: "p" input_param { shape { dim: [4, 2, 4, 6] } } }
+    layer { name: "d" type: "Input" top: "d" input_param { shape { dim: [4, 4, 4, 6] } } }
+    layer { name: "q" type: "Input" top: "q" input_param { shape { dim: [2, 2, 2, 3] } } }
+    layer { name: "e" type: "Input" top: "e" input_param { shape { dim: [2, 4, 2, 3] } } }
+    layer { name: "rois" type: "BoxGroupOutput" bottom: "p" bottom: "d" bottom: "q" bottom: "e" top: "rois" top: "scored" box_group_output_param { nms_type: "IOFU" min_size: 12 max_nms_num: 40 max_post_nms_num: 9 box_group_param { field_w: [20, 30] field_h: [30, 20] stride: 8 } box_group_param { field_w: 40 field_h: 40 stride: 16 } } }
+  runs:
+    - inputs: {p: [[4, 2, 4, 6], 0, 1, 457], d: [[4, 4, 4, 6], -1, 1, 436], q: [[2, 2, 2, 3], 0, 1, 503], e: [[2, 4, 2, 3], -1, 1, 794]}
+      outputs: {rois: [12, 5, 1, 1], scored: [12, 6, 1, 1]}
+
+box-group-output-nothing-found:
+  oracle: worked out from the formula
+  unbounded: true
+  net: |
+    layer { name: "p" type: "Input" top: "p" input_param { shape { dim: [2, 2, 3, 3] } } }
+    layer { name: "d" type: "Input" top: "d" input_param { shape { dim: [2, 4, 3, 3] } } }
+    layer { name: "rois" type: "BoxGroupOutput" bottom: "p" bottom: "d" top: "rois" top: "scored" box_group_output_param { fg_thr: 0.9 box_group_param { field_w: 20 field_h: 30 stride: 8 } } }
+  runs:
+    - inputs: {p: [[2, 2, 3, 3], 0.2, 1, 457], d: [[2, 4, 3, 3], -1, 1, 436]}
+      outputs: {rois: [1, 5, 1, 1], scored: [1, 6, 1, 1]}
+
+box-output-iomu:
+  oracle: worked out with plain loops from the formula
+  unbounded: true
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 7, 5, 6] } } }
+    layer { name: "rois" type: "BoxOutput" bottom: "x" top: "rois" top: "scored" box_output_param { nms_type: "IOMU" fg_thr: -0.3 iou_thr: 0.6 field_w: 24 field_h: 30 downsample_rate: 8 max_post_nms_num: 6 } bbox_reg_param { bbox_mean: [0, 0.1, 0, 0] bbox_std: [0.5, 0.5, 1, 1] } }
+  runs:
+    - inputs: {x: [[2, 7, 5, 6], -1, 1, 923]}
+      outputs: {rois: [5, 5, 1, 1], scored: [5, 6, 1, 1]}

@@ -76,6 +76,7 @@ mnc-stage-bridge:
 
 affordance-detections:
   oracle: nqanh/affordance-net, lib/rpn/pred_to_proposal_layer.py, run on NumPy
+  unbounded: true
   net: |
     layer { name: "rois" type: "Input" top: "rois" input_param { shape { dim: [6, 5] } } }
     layer { name: "deltas" type: "Input" top: "deltas" input_param { shape { dim: [6, 16] } } }
@@ -88,6 +89,7 @@ affordance-detections:
 
 affordance-nothing-found:
   oracle: nqanh/affordance-net, lib/rpn/pred_to_proposal_layer.py, run on NumPy
+  unbounded: true
   net: |
     layer { name: "rois" type: "Input" top: "rois" input_param { shape { dim: [6, 5] } } }
     layer { name: "deltas" type: "Input" top: "deltas" input_param { shape { dim: [6, 16] } } }
@@ -100,9 +102,19 @@ affordance-nothing-found:
 
 fpn-rois-by-level-unfilled:
   oracle: unsky/FPN, lib/rpn/as_rois_mrcnn.py, run on NumPy
+  unbounded: true
   net: |
     layer { name: "rois" type: "Input" top: "rois" input_param { shape { dim: [6, 5] } } }
     layer { name: "all" type: "Python" bottom: "rois" top: "all" top: "p2" top: "p3" top: "p4" top: "p5" python_param { module: "rpn.as_rois_mrcnn" layer: "As_rois_MergeRcnnLayer" } }
   runs:
     - inputs: {rois: {shape: [6, 5], values: [0, 10, 12, 60, 70, 0, 14, 10, 66, 72, 0, 100, 20, 150, 90, 0, 30, 40, 190, 95, 0, 0, 0, 319, 239, 0, 12, 14, 62, 66]}}
       outputs: {all: [14, 5], p2: [5, 5], p3: [4, 5], p4: [1, 5], p5: [4, 5]}
+
+joint-regions:
+  oracle: xinghaochen/Pose-REN, src/libs/python_layers/py_generate_roi_layer.py, run on NumPy
+  net: |
+    layer { name: "pose" type: "Input" top: "pose" input_param { shape { dim: [3, 6] } } }
+    layer { name: "y" type: "Python" bottom: "pose" top: "y" python_param { module: "python_layers.py_generate_roi_layer" layer: "PyGenerateROILayer" param_str: "{'img_w': 96, 'roi_h': 4, 'spatial_mul': 8, 'roi_w': 6, 'joint_idx': 1, 'img_h': 80}" } }
+  runs:
+    - inputs: {pose: {shape: [3, 6], values: [0, 0, 0, 0.1, -0.2, 0, 0, 0, 0, -0.9, 0.9, 0, 0, 0, 0, 0.95, -0.6, 0]}}
+      outputs: {y: [3, 5]}

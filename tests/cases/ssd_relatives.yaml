@@ -1,5 +1,6 @@
 detection-polygon:
   oracle: MhLiao/TextBoxes_plusplus@39d4898de150, src/caffe/layers/detection_output_layer.cpp, src/caffe/util/bbox_util.cpp
+  unbounded: true
   net: |
     layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 1 dim: 3 dim: 5 } } }
     layer { name: "image" type: "Input" top: "image" input_param { shape { dim: 1 dim: 3 dim: 90 dim: 150 } } }
@@ -14,6 +15,7 @@ detection-polygon:
 
 detection-polygon-default:
   oracle: MhLiao/TextBoxes_plusplus@39d4898de150, src/caffe/layers/detection_output_layer.cpp, src/caffe/util/bbox_util.cpp
+  unbounded: true
   options: {set: [DetectionOutput.dialect=textboxes_plusplus]}
   net: |
     layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 1 dim: 3 dim: 5 } } }
@@ -31,6 +33,7 @@ detection-polygon-default:
 
 detection-rotated-box:
   oracle: MhLiao/TextBoxes_plusplus@39d4898de150, src/caffe/layers/detection_output_layer.cpp, src/caffe/util/bbox_util.cpp
+  unbounded: true
   net: |
     layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 1 dim: 3 dim: 5 } } }
     layer { name: "image" type: "Input" top: "image" input_param { shape { dim: 1 dim: 3 dim: 90 dim: 150 } } }
@@ -45,6 +48,7 @@ detection-rotated-box:
 
 detection-textboxes:
   oracle: MhLiao/TextBoxes@fd4d7a96dce6, src/caffe/layers/detection_output_layer.cpp
+  unbounded: true
   options: {set: [PriorBox.dialect=textboxes, DetectionOutput.dialect=textboxes]}
   net: |
     layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 1 dim: 3 dim: 5 } } }
@@ -63,6 +67,7 @@ detection-textboxes:
 
 detection-yolov2:
   oracle: gklz1982/caffe-yolov2@ebb27029db4d, src/caffe/layers/detection_output_layer.cpp, include/caffe/util/bbox_util.hpp
+  unbounded: true
   net: |
     layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 24 dim: 4 dim: 4 } } }
     layer { name: "y" type: "DetectionOutput" bottom: "x" top: "y" detection_output_param { side: 4 num_classes: 3 num_box: 3 coords: 4 confidence_threshold: 0.3 biases: 0.74 biases: 0.87 biases: 1.42 biases: 1.66 biases: 2.3 biases: 3.04 } }
@@ -115,6 +120,7 @@ priorbox-textboxes:
 
 traffic-light-states:
   oracle: worked out from the formula
+  unbounded: true
   net: |
     layer { name: "in" type: "Input" top: "x" top: "image" top: "loc" top: "conf" top: "states"
             input_param { shape { dim: [1, 1, 1, 1] } shape { dim: [1, 3, 100, 100] } shape { dim: [1, 8] } shape { dim: [1, 4] } shape { dim: [1, 4] } } }
@@ -128,3 +134,14 @@ traffic-light-states:
         conf: {shape: [1, 4], values: [0.4, 0.6, 0.1, 0.9]}
         states: {shape: [1, 4], values: [0.1, 0.2, 0.3, 0.4]}
       outputs: {y: {shape: [1, 1, 2, 9], values: [0, 1, 0.9, 0.3, 0.4, 0.71, 0.3, 0.81, 0.7, 0, 1, 0.6, 0.1, 0.2, 0.2, 0.3, 0.3, 0.7]}}
+
+priorbox-sstd:
+  oracle: worked out with plain loops from SSTD's source
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [1, 1, 1, 2] } } }
+    layer { name: "image" type: "Input" top: "image" input_param { shape { dim: [1, 3, 40, 60] } } }
+    layer { name: "mask" type: "MaskResize" bottom: "x" top: "mask" mask_resize_param { factor_height: 1 factor_width: 1 } }
+    layer { name: "y" type: "PriorBox" bottom: "mask" bottom: "image" top: "y" prior_box_param { min_size: [7.5, 12] max_size: [20, 30] aspect_ratio: [0.5, 2, 3] } }
+  runs:
+    - inputs: {x: [[1, 1, 1, 2], -2, 2, 923], image: [[1, 3, 40, 60], -2, 2, 367]}
+      outputs: {y: [1, 2, 128]}

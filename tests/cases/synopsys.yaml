@@ -343,3 +343,36 @@ synopsys-pooling3d:
   runs:
     - inputs: {x: [[1, 2, 5, 6, 7], -2, 2, 923]}
       outputs: {cube: [1, 2, 2, 3, 3], inside: [1, 2, 5, 6, 7], mean: [1, 2, 5, 3, 4], whole: [1, 2, 1, 1, 1]}
+
+synopsys-crops:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 5, 6, 3] } } }
+    layer { name: "images" type: "Input" top: "images" input_param { shape { dim: [3] } } }
+    layer { name: "boxes" type: "Input" top: "boxes" input_param { shape { dim: [3, 4] } } }
+    layer { name: "last" type: "CropAndResize" bottom: "x" bottom: "images" bottom: "boxes" top: "last" crop_and_resize_param { crop_h: 3 crop_w: 4 extrapolation_value: 2 } }
+    layer { name: "first" type: "CropAndResize" bottom: "x" bottom: "images" bottom: "boxes" top: "first" crop_and_resize_param { crop_h: 1 crop_w: 2 data_format: "NCHW" } }
+  runs:
+    - inputs: {x: [[2, 5, 6, 3], -2, 2, 923], images: {shape: [3], values: [1, 0, 1]}, boxes: {shape: [3, 4], values: [0.1, 0.2, 0.7, 0.9, -0.2, 0.3, 0.6, 1.3, 0.8, 0.1, 0.3, 0.5]}}
+      outputs: {first: [3, 5, 1, 2], last: [3, 3, 4, 3]}
+
+synopsys-row-correlation:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "left" type: "Input" top: "left" input_param { shape { dim: [1, 3, 2, 7] } } }
+    layer { name: "right" type: "Input" top: "right" input_param { shape { dim: [1, 3, 2, 7] } } }
+    layer { name: "y" type: "Corr1d" bottom: "left" bottom: "right" top: "y" corr1d_param { num_of_shifts: 9 stride: 2 } }
+  runs:
+    - inputs: {left: [[1, 3, 2, 7], -2, 2, 800], right: [[1, 3, 2, 7], -2, 2, 124]}
+      outputs: {y: [1, 4, 2, 7]}
+
+synopsys-proposal:
+  oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a
+  net: |
+    layer { name: "scores" type: "Input" top: "scores" input_param { shape { dim: [1, 18, 5, 6] } } }
+    layer { name: "deltas" type: "Input" top: "deltas" input_param { shape { dim: [1, 36, 5, 6] } } }
+    layer { name: "im_info" type: "Input" top: "im_info" input_param { shape { dim: [1, 3] } } }
+    layer { name: "rois" type: "Proposal" bottom: "scores" bottom: "deltas" bottom: "im_info" top: "rois" top: "chances" proposal_param { max_rois: 9 rpn_min_size: 20 rpn_nms_thresh: 0.6 } }
+  runs:
+    - inputs: {scores: [[1, 18, 5, 6], 0, 1, 566], deltas: [[1, 36, 5, 6], -0.4, 0.4, 197], im_info: {shape: [1, 3], values: [80, 96, 1.5]}}
+      outputs: {chances: [9, 1], rois: [9, 5]}

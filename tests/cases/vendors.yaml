@@ -66,3 +66,108 @@ xilinx-relu6-and-batch-norm:
   runs:
     - inputs: {x: [[2, 3, 4, 5], -9, 9, 923]}
       outputs: {six: [2, 3, 4, 5], y: [2, 3, 4, 5]}
+
+xilinx-refined-detections:
+  oracle: recorded with RefineDet's layer, whose code Xilinx's repeats
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 2 dim: 1 dim: 5 dim: 7 } } }
+    layer { name: "image" type: "Input" top: "image" input_param { shape { dim: 2 dim: 3 dim: 90 dim: 120 } } }
+    layer { name: "loc" type: "Input" top: "loc" input_param { shape { dim: 2 dim: 560 } } }
+    layer { name: "logits" type: "Input" top: "logits" input_param { shape { dim: 2 dim: 560 } } }
+    layer { name: "arm_conf" type: "Input" top: "arm_conf" input_param { shape { dim: 2 dim: 280 } } }
+    layer { name: "arm_loc" type: "Input" top: "arm_loc" input_param { shape { dim: 2 dim: 560 } } }
+    layer { name: "priors" type: "PriorBox" bottom: "x" bottom: "image" top: "priors" prior_box_param { min_size: 30 max_size: 60 aspect_ratio: 2 variance: 0.1 variance: 0.1 variance: 0.2 variance: 0.2 clip: false } }
+    layer { name: "conf" type: "Sigmoid" bottom: "logits" top: "conf" }
+    layer { name: "y" type: "DetectionOutputRefine" bottom: "loc" bottom: "conf" bottom: "priors" bottom: "arm_conf" bottom: "arm_loc" top: "y" detection_output_param { num_classes: 4 share_location: true background_label_id: 0 code_type: CENTER_SIZE nms_param { nms_threshold: 0.45 top_k: 60 } keep_top_k: 40 confidence_threshold: 0.3 objectness_score: 0.3 } }
+  runs:
+    - inputs: {x: [[2, 1, 5, 7], -2, 2, 923], image: [[2, 3, 90, 120], -2, 2, 367], loc: [[2, 560], -2, 2, 580], logits: [[2, 560], -2, 2, 191], arm_conf: [[2, 280], 0, 1, 804], arm_loc: [[2, 560], -2, 2, 19]}
+      outputs: {y: [1, 1, 80, 7]}
+  rows: true
+
+mini-caffe-proposal:
+  oracle: recorded with PVANet's layer and two equal scales, which mini-caffe's takes as one
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: 1 dim: 18 dim: 12 dim: 16 } } }
+    layer { name: "im_info" type: "Input" top: "im_info" input_param { shape { dim: 1 dim: 3 } } }
+    layer { name: "deltas" type: "Input" top: "deltas" input_param { shape { dim: 1 dim: 36 dim: 12 dim: 16 } } }
+    layer { name: "y" type: "Proposal" bottom: "x" bottom: "deltas" bottom: "im_info" top: "y" proposal_param { feat_stride: 16 base_size: 16 min_size: 8 ratio: 0.5 ratio: 1 ratio: 2 scale: 2 scale: 4 scale: 8 pre_nms_topn: 500 post_nms_topn: 50 nms_thresh: 0.7 } }
+  runs:
+    - inputs: {x: [[1, 18, 12, 16], 0, 1, 923], im_info: {shape: [1, 3], values: [192, 256, 1]}, deltas: [[1, 36, 12, 16], -0.5, 0.5, 197]}
+      outputs: {y: [50, 5]}
+  rows: true
+
+cambricon-elements:
+  oracle: worked out in NumPy from Cambricon/caffe@ca5b402eb
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 4, 5] } } }
+    layer { name: "p" type: "Input" top: "p" input_param { shape { dim: [2, 3, 4, 5] } } }
+    layer { name: "v" type: "Input" top: "v" input_param { shape { dim: [1, 3, 1, 1] } } }
+    layer { name: "sum" type: "CycleAdd" bottom: "x" bottom: "v" top: "sum" }
+    layer { name: "difference" type: "CycleSub" bottom: "x" bottom: "v" top: "difference" }
+    layer { name: "scaled" type: "CycleMult" bottom: "x" bottom: "v" top: "scaled" }
+    layer { name: "product" type: "Mult" bottom: "x" bottom: "p" top: "product" }
+    layer { name: "root" type: "Sqrt" bottom: "p" top: "root" }
+    layer { name: "reversed" type: "Reverse" bottom: "x" top: "reversed" }
+    layer { name: "both" type: "CReLU" bottom: "x" top: "both" crelu_param { negative_slope: 0.1 } }
+    layer { name: "limited" type: "ReLU" bottom: "x" top: "limited" relu_param { upper_limit: 2 } }
+  runs:
+    - inputs: {x: [[2, 3, 4, 5], -4, 4, 923], p: [[2, 3, 4, 5], 0.1, 2, 457], v: [[1, 3, 1, 1], -2, 2, 948]}
+      outputs: {both: [2, 6, 4, 5], difference: [2, 3, 4, 5], limited: [2, 3, 4, 5], product: [2, 3, 4, 5], reversed: [2, 3, 4, 5], root: [2, 3, 4, 5], scaled: [2, 3, 4, 5], sum: [2, 3, 4, 5]}
+
+cambricon-first-layer:
+  oracle: worked out in NumPy from Cambricon/caffe@ca5b402eb
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [1, 3, 5, 5] } } }
+    layer { name: "c" type: "Convolution" bottom: "x" top: "c" convolution_param { num_output: 4 kernel_size: 3 pad: 1 mean_value: [100, 110, 120] std: 0.017 } }
+    layer { name: "y" type: "BatchNorm" bottom: "c" top: "y" batch_norm_param { use_alpha_beta: true } }
+  weights: {c: [[[4, 3, 3, 3], -1, 1, 1], [[4], -1, 1, 2]], y: [[[4], -1, 1, 3], [[4], 0.5, 2, 4], [[1], 0.5, 2, 5], [[4], 0.5, 2, 6], [[4], -1, 1, 7]]}
+  runs:
+    - inputs: {x: [[1, 3, 5, 5], 0, 255, 923]}
+      outputs: {y: [1, 4, 5, 5]}
+
+cambricon-upsample:
+  oracle: worked out in NumPy from Cambricon/caffe@ca5b402eb
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [1, 2, 4, 5] } } }
+    layer { name: "doubled" type: "Upsample" bottom: "x" top: "doubled" upsample_param { scale: 2 nearestneighbor_mode: true } }
+    layer { name: "sized" type: "Upsample" bottom: "x" top: "sized" upsample_param { upsample_h: 7 upsample_w: 13 nearestneighbor_mode: true } }
+  runs:
+    - inputs: {x: [[1, 2, 4, 5], -2, 2, 923]}
+      outputs: {doubled: [1, 2, 8, 10], sized: [1, 2, 7, 13]}
+
+cambricon-defaults:
+  oracle: worked out in NumPy from Cambricon/caffe@ca5b402eb
+  options: {fork: cambricon}
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [1, 2, 2, 3] } } }
+    layer { name: "image" type: "Input" top: "image" input_param { shape { dim: [1, 3, 40, 60] } } }
+    layer { name: "priors" type: "PriorBox" bottom: "x" bottom: "image" top: "priors" prior_box_param { min_size: 30 aspect_ratio: 2 } }
+  runs:
+    - inputs: {x: [[1, 2, 2, 3], -2, 2, 923], image: [[1, 3, 40, 60], -2, 2, 367]}
+      outputs: {priors: [1, 2, 72]}
+
+intel-fused:
+  oracle: worked out in NumPy from intel/caffe@44d53638, for its MKLDNN engine
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [2, 3, 4, 4] } } }
+    layer { name: "c" type: "Convolution" bottom: "x" top: "c" convolution_param { num_output: 2 kernel_size: 1 relu: true negative_slope: 0.1 } }
+    layer { name: "dense" type: "InnerProduct" bottom: "x" top: "dense" inner_product_param { num_output: 3 relu: true } }
+    layer { name: "norm" type: "BatchNorm" bottom: "x" top: "norm" batch_norm_param { bias_term: false relu: true } }
+  weights: {c: [[[2, 3, 1, 1], -1, 1, 1], [[2], -1, 1, 2]], dense: [[[3, 48], -1, 1, 3], [[3], -1, 1, 4]], norm: [[[3], -1, 1, 3], [[3], 0.5, 2, 4], [[1], 0.5, 2, 5], [[3], 0.5, 2, 6]]}
+  runs:
+    - inputs: {x: [[2, 3, 4, 4], -2, 2, 923]}
+      outputs: {c: [2, 2, 4, 4], dense: [2, 3], norm: [2, 3, 4, 4]}
+
+intel-pooling:
+  oracle: worked out in NumPy from intel/caffe@44d53638
+  options: {fork: intel}
+  net: |
+    layer { name: "x" type: "Input" top: "x" input_param { shape { dim: [1, 2, 6, 8] } } }
+    layer { name: "volume" type: "Input" top: "volume" input_param { shape { dim: [1, 2, 5, 6, 7] } } }
+    layer { name: "points" type: "Pooling" bottom: "x" top: "points" pooling_param { kernel_size: 1 stride: 2 } }
+    layer { name: "most" type: "Pooling" bottom: "volume" top: "most" pooling_param { kernel_size_3d: [2, 3, 3] stride_3d: 2 } }
+    layer { name: "mean" type: "Pooling" bottom: "volume" top: "mean" pooling_param { pool: AVE kernel_size_3d: 3 stride_3d: 2 pad_3d: 1 } }
+    layer { name: "kept" type: "SpatialDropout" bottom: "x" top: "kept" spatial_dropout_param { dropout_ratio: 0.3 } }
+  runs:
+    - inputs: {x: [[1, 2, 6, 8], -2, 2, 923], volume: [[1, 2, 5, 6, 7], -2, 2, 206]}
+      outputs: {kept: [1, 2, 6, 8], mean: [1, 2, 3, 4, 4], most: [1, 2, 3, 3, 3], points: [1, 2, 3, 4]}

@@ -19,6 +19,7 @@ def test_a_stock_net_loads_no_fork(tmp_path):
     code = "import sys, caffe_parser; caffe_parser.load(*sys.argv[1:]); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code, *TINY.write(tmp_path)], capture_output=True, text=True)
     assert {name.split(".")[2] for name in done.stdout.split() if name.startswith("caffe_parser.forks.")} == {"bvlc"}
+    assert "of_forks" not in done.stdout
 
 
 @pytest.mark.parametrize("kind", ["BN", "Normalize", "BatchNorm"])

@@ -8,7 +8,7 @@ import numpy as np
 from caffe_parser.forks.synopsys.identity import fork
 from caffe_parser.frontend import IGNORED, MANY, LayerError, Message, OpBuilder, Tops, one_of, positive
 from caffe_parser.frontend.fields import path_of
-from caffe_parser.graph.shape import axis_of, mismatch
+from caffe_parser.graph.shape import axis_of, mismatch, static
 from caffe_parser.ops.selection import check_room, counting, looked_up
 
 _MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
@@ -219,7 +219,8 @@ def one_hot(layer: Message, op: OpBuilder) -> Tops:
 
 @fork.parses("Shape", in_place=False)
 def shape_of(layer: Message, op: OpBuilder) -> Tops:
-    return op.add("Sizes", sizes=op.bottom.shape)
+    shape = op.bottom.shape
+    return np.array(shape) if static(shape) is not None else op.add("Sizes", sizes=shape)
 
 
 @fork.parses("Range", bottoms=0, fields={"range_param": {"start": 0.0, "limit": 0.0, "delta": 1.0}})

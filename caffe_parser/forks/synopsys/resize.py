@@ -7,7 +7,17 @@ import numpy as np
 
 from caffe_parser.forks.synopsys.identity import fork
 from caffe_parser.frontend import LayerError, Message, OpBuilder, Tops, one_of, positive
-from caffe_parser.ops.resampling import Grid, nearest, real, resized, rounded, scaled, steps, unshuffled
+from caffe_parser.ops.of_forks.resampling import (
+    PIXEL_SHUFFLE,
+    Grid,
+    nearest,
+    real,
+    resized,
+    rounded,
+    scaled,
+    steps,
+    unshuffled,
+)
 
 _BLOCKS = {"block_size": 0, "data_format": "NHWC"}
 _SIZES = {
@@ -21,7 +31,7 @@ _SIZES = {
 }
 
 
-def _on_map(param: Message, op: OpBuilder, function: Callable[[Any], Any], *more_formats: str) -> Tops:
+def on_map(param: Message, op: OpBuilder, function: Callable[[Any], Any], *more_formats: str) -> Tops:
     """`function` takes and gives (N, C, H, W)."""
     op.sizes(4)
     if one_of(param, "data_format", "NHWC", "NCHW", *more_formats) == "NHWC":
@@ -57,7 +67,7 @@ def resize_bilinear(layer: Message, op: OpBuilder) -> Tops:
             x = x[(..., *(slice(1 if isinstance(each, int) and each == 1 else None) for each in size))]
         return resized(x, size, grid)
 
-    return _on_map(param, op, resize)
+    return on_map(param, op, resize)
 
 
 @fork.parses(
@@ -76,7 +86,7 @@ def resize_nearest(layer: Message, op: OpBuilder) -> Tops:
         places = (steps(new) + centre) * (real(old) / real(new)) - centre * param.half_pixel_onnx
         return np.clip(places, np.float32(0), real(old - 1))
 
-    return _on_map(param, op, lambda x: nearest(x, *map(picks, x.shape[2:], _size(param, x, "half_pixel_onnx"))))
+    return on_map(param, op, lambda x: nearest(x, *map(picks, x.shape[2:], _size(param, x, "half_pixel_onnx"))))
 
 
 @fork.parses("DepthToSpace", in_place=False, fields={"depth_to_space_param": _BLOCKS})
@@ -84,14 +94,14 @@ def depth_to_space(layer: Message, op: OpBuilder) -> Tops:
     param = layer.depth_to_space_param
     block = positive(param, "block_size")
     if param.data_format == "CRD":
-        return op.add("PixelShuffle", op.bottom, block=block)
-    return _on_map(param, op, lambda x: op.add("Reorg", x, stride=block, reverse=True), "DCR", "CRD")
+        return op.add(PIXEL_SHUFFLE, op.bottom, block=block)
+    return on_map(param, op, lambda x: op.add("Reorg", x, stride=block, reverse=True), "DCR", "CRD")
 
 
 @fork.parses("SpaceToDepth", in_place=False, fields={"space_to_depth_param": _BLOCKS})
 def space_to_depth(layer: Message, op: OpBuilder) -> Tops:
     param = layer.space_to_depth_param
-    return _on_map(param, op, lambda x: unshuffled(x, positive(param, "block_size"), channels_first=False))
+    return on_map(param, op, lambda x: unshuffled(x, positive(param, "block_size"), channels_first=False))
 
 
 @fork.parses("UpsampleDarknet", in_place=False, fields={"upsample_darknet_param": {"stride": 1}}, proves=True)

@@ -16,7 +16,7 @@ from caffe_parser.forks.synopsys.identity import fork
 from caffe_parser.frontend import IGNORED, MANY, Blob, LayerError, Message, OpBuilder, Tops, choice, unsupported
 from caffe_parser.frontend.fields import cannot_run_in_place, filler_or, not_negative, pair, path_of
 from caffe_parser.graph import Ints
-from caffe_parser.graph.shape import axis_of, same_shape
+from caffe_parser.graph.shape import axis_of, product, same_shape
 from caffe_parser.ops.arithmetic import along
 from caffe_parser.ops.pooling import Pool
 
@@ -144,7 +144,12 @@ def relu(layer: Message, op: OpBuilder) -> Tops:
     else:
         y = op.add("LeakyRelu", op.bottom, negative_slope=param.negative_slope)
         y = np.minimum(y, min(highs)) if highs else y
-    for high in (x.ravel()[0] for x in op.bottoms[1:]):
+    for high in op.bottoms[1:]:
+        if product(high.edge.shape) != 1:  # far more likely a slip in a stock net than this fork's form
+            raise LayerError(
+                "the layer takes one bottom, or in Synopsys's fork a second with one value", field="bottom"
+            )
+        high = high.reshape(())
         y = np.where(high > 0, np.minimum(y, high), y)
     return np.maximum(y, param.minimum) if param.minimum else y
 

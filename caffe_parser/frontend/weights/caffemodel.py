@@ -24,6 +24,8 @@ _NUMBERS = {
 }
 _RAW_TYPES = {0: "<f8", 1: "<f4", 2: "<f2"}
 _HEADER = {Blob.DESCRIPTOR.fields_by_name[name].number for name in (*LEGACY_DIMS, "shape")}
+_C3D_WIDTH, _C3D_DATA = (5, wire.VARINT), (6, wire.BYTES)
+_AS_NUM = bytes([Blob.NUM_FIELD_NUMBER << 3])  # a tag under which protobuf decodes a size
 _REDOWNLOAD = "download the file again, and compare its size or checksum with the publisher's"
 
 
@@ -93,6 +95,8 @@ class _Walk:
         while start < end:
             field = self._field_at(start, end)
             start = field.end
+            if (field.number, field.kind) == _C3D_WIDTH:
+                return self._volume(claimed_dims(header), field, end)
             if field.number in _NUMBERS:
                 run, start = self._numbers(field, end)
                 runs[field.number] += [run] * bool(run.size)
@@ -111,6 +115,14 @@ class _Walk:
         if not parts and raw and header.HasField("raw_data_type") and header.raw_data_type in _RAW_TYPES:
             return StoredBlob(dims, self._packed(raw, _RAW_TYPES[header.raw_data_type]), self.weights.name, True)
         return StoredBlob(dims, Tensor.joined(parts or [Tensor.of([])]), self.weights.name)
+
+    def _volume(self, dims: tuple[int, ...], width: Field, end: int) -> StoredBlob:
+        """The rest of a blob of C3D 1.0. It put a fifth size where Caffe has the values, and those one number later."""
+        size = Blob.FromString(_AS_NUM + self._small(width.start, width.end)).num
+        data = [field for field in self.fields(width.end, end) if (field.number, field.kind) == _C3D_DATA]
+        if len(dims) != 4 or len(data) != 1:
+            raise wire.WireError(width.offset, overrun=False)
+        return StoredBlob((*dims, size), self._packed(data[0], "<f4"), self.weights.name)
 
     def _numbers(self, field: Field, limit: int) -> tuple[Tensor, int]:
         """The values that begin with `field`, packed or not, and the offset after them."""

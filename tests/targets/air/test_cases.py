@@ -15,6 +15,7 @@ REASONS = {
     "nothing limits them": "yolo-v3-any-size",
 }
 REFUSED = {name: reason for reason, names in REASONS.items() for name in names.split()}
+REFUSED |= {case.name: "only a run can tell|would count the padding" for case in CASES if case.row.get("unbounded")}
 
 
 @pytest.mark.parametrize("no_optimize", [False, True], ids=["optimized", "as-imported"])
@@ -33,7 +34,7 @@ def test_refusal_names_the_layer_the_reason_and_onnx(name, tmp_path):
     with pytest.raises(caffe_parser.ConversionError, match=REFUSED[name]) as raised:
         caffe_parser.convert(*case.write(tmp_path), tmp_path / "net.air", **case.options)
     for problem in raised.value.diagnostics:
-        assert problem.code in ("air-unsupported", "air-dynamic", "size-pinned")
+        assert problem.code in ("air-unsupported", "air-dynamic", "size-pinned", "target-unsupported")
         assert problem.place.layer
         assert "ONNX" in problem.help
     assert not (tmp_path / "net.air").exists()

@@ -7,7 +7,7 @@ from tests.padded import as_caffes
 from tests.tables import CASES
 from tests.targets.onnx.atc_reading import run_as_atc
 
-UNBOUNDED = ("filter", "yolo-v3-any-size")
+UNBOUNDED = ("filter", "yolo-v3-any-size", *(case.name for case in CASES if case.row.get("unbounded")))
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if case.name not in UNBOUNDED], ids=repr)

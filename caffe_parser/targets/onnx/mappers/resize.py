@@ -1,7 +1,9 @@
 """Resampling."""
 
+from collections.abc import Sequence
+
 from caffe_parser.graph import Ints
-from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
+from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, Size, maps
 
 
 def _resize(g: OnnxBuilder, x: OnnxValue, scales: OnnxValue | None, sizes: OnnxValue | None, **how: str) -> OnnxValue:
@@ -34,3 +36,13 @@ def upsample(g: OnnxBuilder, x: OnnxValue, *, scale: float, stride_h: int, strid
         how = {"mode": "nearest", "coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
         y = _resize(g, x, g.const(scales), None, **how)
     return y * scale
+
+
+@maps("ResizeOnGrid", since=11)
+def resize_on_grid(g: OnnxBuilder, x: OnnxValue, *, size: Sequence[Size], grid: str) -> OnnxValue:
+    return _resize(g, x, None, g.vector([*g.sizes(x)[:2], *size]), mode="linear", coordinate_transformation_mode=grid)
+
+
+@maps("DepthToSpaceCRD", since=11)
+def pixel_shuffle(g: OnnxBuilder, x: OnnxValue, *, block: int) -> OnnxValue:
+    return g.node("DepthToSpace", x, blocksize=block, mode="CRD")

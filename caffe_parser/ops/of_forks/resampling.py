@@ -12,8 +12,9 @@ from caffe_parser.graph import Array, Shape, Trait
 from caffe_parser.graph.attributes import Count, Ints, Sizes, require
 from caffe_parser.graph.shape import fixed, linear, mismatch, with_rank
 from caffe_parser.graph.size import Size
-from caffe_parser.ops.built_in import call, composes, defines
+from caffe_parser.ops.built_in import call
 from caffe_parser.ops.layout import keeps_known_shape
+from caffe_parser.ops.of_forks import FORK_OPS, composes, defines
 from caffe_parser.ops.sampling import blended, neighbours
 from caffe_parser.ops.selection import counting, looked_up
 
@@ -76,17 +77,17 @@ def resized(x: Any, size: Sequence[Any], grid: Grid) -> Any:
     """Bilinear, by the op that most targets have a form for."""
     if grid == "align_corners" and all(isinstance(each, int) for each in size):
         return call("Interp", x, size=size)
-    return call("Resize", x, size=size, grid=grid)
+    return call(RESIZE, x, size=size, grid=grid)
 
 
-@defines("Resize", traits=Trait.FOLLOWS, is_identity=keeps_known_shape)
+@defines("ResizeOnGrid", traits=Trait.FOLLOWS, is_identity=keeps_known_shape)
 def resize_shape(x: Shape, *, size: Sizes, grid: Grid) -> Shape:
     """Bilinear, to a height and a width. `grid` says where the new pixels lie, as in ONNX's Resize."""
     require(len(size) == 2, "a height and a width")
     return (*with_rank(x, 4)[:2], *size)
 
 
-@composes("Resize")
+@composes("ResizeOnGrid")
 def resize(x: Array, *, size: Ints, grid: Grid) -> Any:
     def positions(old: Any, new: Any) -> Any:
         if grid == "align_corners":
@@ -113,10 +114,10 @@ def sample(x: Array, rows: Array, columns: Array) -> Any:
 def sampled_inside(x: Any, rows: Any, columns: Any, is_inside: Any) -> Any:
     """Like `Sample`, but a position that `is_inside` is moved onto the map, and any other gives 0."""
     moved = (np.clip(at, 0, real(size - 1)) for at, size in zip((rows, columns), x.shape[2:], strict=True))
-    return call("Sample", x, *(np.where(is_inside, at, -1) for at in moved))
+    return call(SAMPLE, x, *(np.where(is_inside, at, -1) for at in moved))
 
 
-@defines("PixelShuffle", traits=Trait.FOLLOWS)
+@defines("DepthToSpaceCRD", traits=Trait.FOLLOWS)
 def pixel_shuffle_shape(x: Shape, *, block: Count) -> Shape:
     """Each run of `block * block` channels becomes a square of pixels: DepthToSpace in CRD order."""
     if (channels := fixed(with_rank(x, 4)[1], "the number of channels")) % block**2:
@@ -124,7 +125,7 @@ def pixel_shuffle_shape(x: Shape, *, block: Count) -> Shape:
     return (x[0], channels // block**2, *(linear(size, block) for size in x[2:]))
 
 
-@composes("PixelShuffle")
+@composes("DepthToSpaceCRD")
 def pixel_shuffle(x: Array, *, block: int) -> Array:
     batch, channels, height, width = x.shape
     squares = x.reshape(batch, channels // block**2, block, block, height, width).transpose(0, 1, 4, 2, 5, 3)
@@ -140,3 +141,6 @@ def unshuffled(x: Any, block: int, channels_first: bool) -> Any:
     squares = x.reshape(batch, channels, height // block, block, width // block, block)
     squares = squares.transpose(0, *((1, 3, 5) if channels_first else (3, 5, 1)), 2, 4)
     return squares.reshape(batch, channels * block**2, height // block, width // block)
+
+
+RESIZE, SAMPLE, PIXEL_SHUFFLE = FORK_OPS["ResizeOnGrid"], FORK_OPS["Sample"], FORK_OPS["DepthToSpaceCRD"]

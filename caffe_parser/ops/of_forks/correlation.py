@@ -9,7 +9,8 @@ import numpy as np
 from caffe_parser.graph import Array, Shape
 from caffe_parser.graph.attributes import Count, Ints, Offsets, Pair, require
 from caffe_parser.graph.shape import linear, same_shape, with_rank
-from caffe_parser.ops.built_in import call, composes, defines
+from caffe_parser.ops.built_in import call
+from caffe_parser.ops.of_forks import FORK_OPS, composes, defines
 
 
 @defines("CostVolume", cost=lambda y, x1, x2: math.prod(y) * x1[1])
@@ -66,3 +67,6 @@ def cost_volume(
     if kernel == 1:
         return y
     return call("Pooling", y, mode="ave", window=(kernel, kernel), stride=(stride, stride), ceil_mode="floor")
+
+
+COST_VOLUME = FORK_OPS["CostVolume"]

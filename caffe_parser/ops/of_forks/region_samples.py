@@ -6,9 +6,9 @@ import numpy as np
 
 from caffe_parser.graph import Array, Shape
 from caffe_parser.graph.attributes import Count
-from caffe_parser.ops import regions  # noqa: F401 - it defines the op that these resemble
-from caffe_parser.ops.built_in import OPS, composes, defines
-from caffe_parser.ops.resampling import real, rounded, steps
+from caffe_parser.ops.built_in import OPS
+from caffe_parser.ops.of_forks import FORK_OPS, composes, defines
+from caffe_parser.ops.of_forks.resampling import real, rounded, steps
 from caffe_parser.ops.sampling import blended, neighbours
 
 _LIKE_OTHERS = OPS["ROIAlignAverage"]
@@ -51,3 +51,6 @@ def roi_alignment(x: Array, rois: Array, *, pooled_h: int, pooled_w: int, spatia
     return blended(
         x, image, taps(y1, y2, steps(pooled_h)[:, None], x.shape[2]), taps(x1, x2, steps(pooled_w), x.shape[3])
     )
+
+
+ROI_WARPING, ROI_ALIGNMENT = FORK_OPS["ROIWarping"], FORK_OPS["ROIAlignment"]
