@@ -112,9 +112,15 @@ def listed_pooling(param: Message, op: OpBuilder, suffix: str = "") -> Any:
     dialects={"3d-caffe": "stock Caffe's rules on two or three axes"},
 )
 def pooling(layer: Message, op: OpBuilder) -> Tops:
-    if layer.pooling_param.round_mode != "CEIL":
+    param = layer.pooling_param
+    if param.round_mode != "CEIL":
         raise unsupported("the forks that pool volumes only round up", "pooling_param.round_mode")
-    return listed_pooling(layer.pooling_param, op)
+    # On a flat map with one kernel size, a second stride or pad is more likely a slip in a stock net.
+    may_be_stock = op.bottom.ndim == 4 and len(param.kernel_size) < 2 and not op.ran_on(fork.name)
+    for name in (name for name in ("stride", "pad") if may_be_stock and len(getattr(param, name)) > 1):
+        help = f"keep one of them or, if they are one for each axis, give --fork {fork.name}"
+        raise LayerError(f"`{name}` is given twice", field=path_of(param, name), code="invalid-value", help=help)
+    return listed_pooling(param, op)
 
 
 @fork.parses("PoolingND", in_place=False, fields={"pooling_nd_param": _FIELDS})

@@ -194,6 +194,8 @@ class _Walk:
         """
         is_half, is_output = self.candidate.is_half, value in self.output_names
         may_be_rounding = difference.error <= self.rounding[value].error or (is_half and not is_output)
+        # A slice can hold only the small values of a blob that agreed, whose errors are large beside their own size.
+        may_be_rounding = may_be_rounding or value.producer.has(Trait.COPIES)
         if not may_be_rounding or difference.misfit or value in self.doubted or is_decision(value):
             return False
         expected = evaluate([value], self.agreed)[value]

@@ -24,12 +24,12 @@ FAULTS = [
     ("Tile", "tile_param { tiles: 2000000000 }", "too-large", "elements"),
     ("Softmax", "softmax_param { axis: 4 }", "shape-mismatch", "axis 4"),
     ("LRN", "lrn_param { local_size: 4 }", "invalid-layer", "odd"),
-    ("Dropout", "dropout_param { sample_weights_test: true }", "unsupported", "random"),
-    ("Dropout", "phase: TRAIN", "unsupported", "random"),
+    ("Dropout", "dropout_param { sample_weights_test: true }", "ambiguous-dialect", "random"),
+    ("Dropout", "phase: TRAIN", "ambiguous-dialect", "random"),
     ("Permute", "permute_param { order: [0, 0] }", "invalid-layer", "once"),
     ("Interp", "", "invalid-layer", "no size"),
     ("Interp", "interp_param { use_blob_size: true zoom_factor: 2 }", "invalid-layer", "use_blob_size"),
-    ("Eltwise", "", "invalid-layer", "1 bottoms"),
+    ("Eltwise", "eltwise_param { operation: PROD }", "invalid-layer", "one bottom"),
 ]
 
 
@@ -81,9 +81,9 @@ def test_priors_that_do_not_add_up_point_to_the_forks(tmp_path):
         + layer("p", "PriorBox", "x x", more="prior_box_param { min_size: 3 }")
         + layer("y", "DetectionOutput", "loc conf p", more="detection_output_param { num_classes: 2 }")
     )
-    assert_refused(tmp_path, "priors-mismatch", ["99 priors", "800", "FaceBoxes"], net)
+    assert_refused(tmp_path, "priors-mismatch", ["99 priors", "800", "--fork"], net)
 
 
 def test_statistics_past_the_limit_are_not_folded_in_memory(tmp_path):
     net = source(1, limits.FOLDED_ELEMENTS + 1) + layer("a", "BatchNorm", "x") + layer("y", "Scale", "a")
-    assert_refused(tmp_path, "too-large", ["`a`", "16,777,216"], net, fill_missing=True)
+    assert_refused(tmp_path, "too-large", ["`a`", "16,777,216"], net, {"other": [[1]]}, fill_missing=True)
