@@ -192,6 +192,7 @@ def detection_output(layer: Message, op: OpBuilder) -> Tops:
 
 def detections(param: Message, op: OpBuilder, inputs: Sequence[Value], **more: Any) -> Tops:
     """`more` are attributes that a fork adds or overrules."""
+    more["as_ge"] = op.choice("op", "plain", ("plain", "ge")) == "ge"
     return op.add("DetectionOutput", *inputs, **output_attributes(param) | more)
 
 

@@ -33,11 +33,12 @@ def peer(module: str) -> str | None:
 
 def compare(commands: Mapping[str, Command], output: Path, turns: int = 7) -> dict[str, Cost]:
     """Each command's median run. They take turns, so that a slow spell hits all."""
-    runs = [{name: _once(each, output) for name, each in commands.items()} for _ in range(turns)]
+    runs = [{name: once(each, output) for name, each in commands.items()} for _ in range(turns)]
     return {name: median_low(run[name] for run in runs) for name in commands}
 
 
-def _once(command: Command, output: Path) -> Cost:
+def once(command: Command, output: Path) -> Cost:
+    """One run. The files that it wrote as `output` are deleted."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)

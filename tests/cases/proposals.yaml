@@ -232,7 +232,7 @@ box-group-output-nothing-found:
   net: |
     layer { name: "p" type: "Input" top: "p" input_param { shape { dim: [2, 2, 3, 3] } } }
     layer { name: "d" type: "Input" top: "d" input_param { shape { dim: [2, 4, 3, 3] } } }
-    layer { name: "rois" type: "BoxGroupOutput" bottom: "p" bottom: "d" top: "rois" top: "scored" box_group_output_param { fg_thr: 0.9 box_group_param { field_w: 20 field_h: 30 stride: 8 } } }
+    layer { name: "rois" type: "BoxGroupOutput" bottom: "p" bottom: "d" top: "rois" top: "scored" box_group_output_param { fg_thr: 0.9 min_size: 1 box_group_param { field_w: 20 field_h: 30 stride: 8 } } }
   runs:
     - inputs: {p: [[2, 2, 3, 3], 0.2, 1, 457], d: [[2, 4, 3, 3], -1, 1, 436]}
       outputs: {rois: [1, 5, 1, 1], scored: [1, 6, 1, 1]}
