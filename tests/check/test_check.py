@@ -22,10 +22,10 @@ layer {{ name: "conv" type: "Convolution" bottom: "data" top: "conv"
 layer {{ name: "fc" type: "InnerProduct" bottom: "conv" top: "fc" inner_product_param {{ num_output: 5 }} }}
 """
 FAULTY = f"""{INPUT}
-layer {{ name: "a" type: "Warp" bottom: "data" top: "a" warp_param {{ by: 1 }} }}
+layer {{ name: "a" type: "Wobble" bottom: "data" top: "a" wobble_param {{ by: 1 }} }}
 layer {{ name: "b" type: "ReLU" bottom: "a" top: "b" }}
 layer {{ name: "c" type: "Blur" bottom: "b" top: "c" }}
-layer {{ name: "d" type: "Warp" bottom: "c" top: "d" }}
+layer {{ name: "d" type: "Wobble" bottom: "c" top: "d" }}
 layer {{ name: "e" type: "ReLU" bottom: "d" top: "e" relu_param {{ slop: 1 }} }}
 layer {{ name: "f" type: "Reshape" bottom: "data" top: "f" reshape_param {{ shape {{ dim: 7 }} }} }}
 """
@@ -81,7 +81,7 @@ def test_every_fault_is_found_and_none_follows_from_another(check):
         (6, "unknown-field"),
         (7, "shape-mismatch"),
     ]
-    assert data["unsupported"]["Warp"] == [{"name": "a", "line": 2}, {"name": "d", "line": 5}]
+    assert data["unsupported"]["Wobble"] == [{"name": "a", "line": 2}, {"name": "d", "line": 5}]
     assert data["unchecked"] == [{"name": "b", "line": 3}]
     assert data["parameters"] is data["lowest_opset"] is None
 
@@ -89,9 +89,9 @@ def test_every_fault_is_found_and_none_follows_from_another(check):
 def test_unknown_layers_are_grouped_by_type(check):
     result = check(FAULTY)
     assert result.exit_code == 1
-    assert result.stderr.count("unknown layer type `Warp`") == 1
+    assert result.stderr.count("unknown layer type `Wobble`") == 1
     assert (
-        "unsupported type `Warp`:\n  line 2: a\n  line 5: d\nunsupported type `Blur`:\n  line 4: c\n" in result.stdout
+        "unsupported type `Wobble`:\n  line 2: a\n  line 5: d\nunsupported type `Blur`:\n  line 4: c\n" in result.stdout
     )
 
 
@@ -119,7 +119,7 @@ def test_an_unreadable_net_is_json_too(check):
 
 
 def test_names_cannot_drive_the_terminal(check):
-    for text in (SOUND.replace('"fc"', r'"\033[2Jfc"'), FAULTY.replace('"Warp"', r'"\033[2J"')):
+    for text in (SOUND.replace('"fc"', r'"\033[2Jfc"'), FAULTY.replace('"Wobble"', r'"\033[2J"')):
         output = check(text).output
         assert "\x1b" not in output
         assert r"\x1b[2J" in output

@@ -68,13 +68,11 @@ def dropout(layer: Message, op: OpBuilder) -> Tops:
 
 def sampled(layer: Message, op: OpBuilder, field: str) -> Tops:
     """A Dropout that `field` keeps on in TEST, as in Bayesian nets, whose callers average many runs."""
-    sampling, ratio = op.setting("sampling", ""), layer.dropout_param.dropout_ratio
-    if sampling not in ("mean", "random"):
+    if not op.setting("sampling", ""):
         doubt = f"`{field.rpartition('.')[2]}` keeps this Dropout random in TEST, so it has no one result"
         help = "choose --set Dropout.sampling=mean for its average, or =random for a new sample in each run"
-        if sampling:
-            raise LayerError(f"--set: `{sampling}` is no value for `sampling`", code="bad-setting", help=help)
         raise LayerError(doubt, field=field, code="ambiguous-dialect", help=help)
+    sampling, ratio = op.choice("sampling", "", ("mean", "random")), layer.dropout_param.dropout_ratio
     if sampling == "mean":
         op.note("it gives its average, where Caffe draws a sample")
         return op.bottom
