@@ -32,9 +32,8 @@ def import_net(
 
     first = imported(options, seen := Trial())
     # A clash may also lie beyond --outputs, or hide behind --input-shape.
-    may_hide = (options.outputs or options.input_shape) and any(
-        layer.kind not in catalogue.stock.parsers for layer in seen.layers
-    )
+    unusual = {layer.kind for layer in seen.layers} - catalogue.stock.parsers.keys()
+    may_hide = (options.outputs or options.input_shape) and any(map(catalogue.parsers, unusual))
     if options.fork or not (_places(first, *_CLASHES) or seen.asked_about or may_hide):
         return first
     suspects = _suspects(seen.layers, options, catalogue)

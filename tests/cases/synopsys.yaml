@@ -44,11 +44,10 @@ synopsys-functions:
     layer { name: "selu" type: "SeLU" bottom: "x" top: "selu" selu_param { alpha: 2 } }
     layer { name: "kept" type: "SeLUDropout" bottom: "x" top: "kept" }
     layer { name: "above" type: "ThresholdedReLU" bottom: "x" top: "above" }
-    layer { name: "tanh" type: "ScaledTanH" bottom: "x" top: "tanh" scaled_tanh_param { alpha: 2 beta: 0.5 } }
     layer { name: "sigmoid" type: "HardSigmoid" bottom: "x" top: "sigmoid" hard_sigmoid_param { alpha: 0.3 } }
   runs:
     - inputs: {x: [[2, 3, 4], -4, 4, 923]}
-      outputs: {above: [2, 3, 4], ceil: [2, 3, 4], floor: [2, 3, 4], hard: [2, 3, 4], kept: [2, 3, 4], plus: [2, 3, 4], round: [2, 3, 4], selu: [2, 3, 4], sigmoid: [2, 3, 4], sign: [2, 3, 4], sin: [2, 3, 4], tanh: [2, 3, 4]}
+      outputs: {above: [2, 3, 4], ceil: [2, 3, 4], floor: [2, 3, 4], hard: [2, 3, 4], kept: [2, 3, 4], plus: [2, 3, 4], round: [2, 3, 4], selu: [2, 3, 4], sigmoid: [2, 3, 4], sign: [2, 3, 4], sin: [2, 3, 4]}
 
 synopsys-relu-limits:
   oracle: foss-for-synopsys-dwc-arc-processors/synopsys-caffe@977ba36a

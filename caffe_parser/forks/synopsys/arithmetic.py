@@ -47,11 +47,6 @@ def thresholded_relu(layer: Message, op: OpBuilder) -> Tops:
     return np.where(op.bottom > layer.thresholded_relu_param.alpha, op.bottom, 0)
 
 
-@fork.parses("ScaledTanH", fields={"scaled_tanh_param": {"alpha": 0.0, "beta": 0.0}})
-def scaled_tanh(layer: Message, op: OpBuilder) -> Tops:
-    return layer.scaled_tanh_param.alpha * np.tanh(layer.scaled_tanh_param.beta * op.bottom)
-
-
 def _second_operand(op: OpBuilder, shape: Any = None) -> Any:
     """The second bottom, or else the layer's one blob. Where no field gives its shape, the files do."""
     if len(op.bottoms) == 2:
