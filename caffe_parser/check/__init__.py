@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from caffe_parser.api import File
-from caffe_parser.check.costs import layer_costs
 from caffe_parser.check.report import Report
+from caffe_parser.costs import layer_costs
 from caffe_parser.diagnostics import collecting, distinct, file_error
 from caffe_parser.dumps import check_suffix, write_dump
 from caffe_parser.frontend import Imported
@@ -17,6 +17,7 @@ from caffe_parser.frontend.finite import check_finite
 from caffe_parser.frontend.steps import PLACEHOLDERS, UNCHECKED, UNSUPPORTED
 from caffe_parser.graph import ComputeGraph
 from caffe_parser.options import OPSETS, Options
+from caffe_parser.output import writing
 from caffe_parser.plugins.extension import IDLE_PROTO, Extension
 from caffe_parser.preparation import prepared
 from caffe_parser.targets.profiles import target_named
@@ -24,14 +25,30 @@ from caffe_parser.targets.profiles import target_named
 __all__ = ["Report", "check_net"]
 
 
-def check_net(
-    net: File, weights: File | None = None, *, dump: File | None = None, scaffold: File | None = None, **options: Any
-) -> Report:
-    """Faults are in the report, and not raised. The options are those of `convert`.
+def check_net(net: File, weights: File | None = None, *, report: File | None = None, **options: Any) -> Report:
+    """Faults are in the result, and not raised. `report` names a page to write, even for a net with faults.
 
-    The compute graph is written to `dump`, and a plugin for the layers that are left to `scaffold`.
+    The compute graph is written to `dump`, and a plugin for the layers that are left to `scaffold`. The other
+    options are those of `convert`.
     """
-    report = Report()
+    if not report:
+        return _checked(net, weights, **options)[0]
+    from caffe_parser.check.overview import overview_of
+    from caffe_parser.reports import page_path
+    from caffe_parser.reports.model import model_page
+
+    found, imported = _checked(net, weights, **options)
+    with collecting(found.problems):
+        overview = overview_of(Path(net), Path(weights) if weights else None, imported, not found.problems)
+        with writing(page_path(report), overview.files) as page:
+            page.file.write(model_page(found, overview))
+    return found
+
+
+def _checked(
+    net: File, weights: File | None, *, dump: File | None = None, scaffold: File | None = None, **options: Any
+) -> tuple[Report, Imported | None]:
+    report, imported = Report(), None
     with collecting(report.problems):
         chosen = Options.read(options)
         target = target_named(chosen.target)
@@ -55,14 +72,14 @@ def check_net(
         with collecting(report.problems):
             # Precision refuses no layer, and choosing it needs the weights.
             graph, plain = _valid_part(imported.graph), replace(chosen, fp16=False, int8=False)
-            target.lower(prepared(graph, target, plain), plain)
+            report.target_notes = target.lower(prepared(graph, target, plain), plain).notes
             if not report.problems:
                 lowest = replace(plain, opset=OPSETS[0], dump_passes=None)
                 report.lowest_opset = target.lowest_opset(prepared(graph, target, lowest), lowest)
         if dump:
             write_dump(imported.graph, Path(dump))
     report.problems = list(distinct(report.problems))
-    return report
+    return report, imported
 
 
 def _describe(imported: Imported, report: Report) -> None:
@@ -77,7 +94,7 @@ def _describe(imported: Imported, report: Report) -> None:
         elif not layer.is_valid and layer.nodes[-1].type == UNCHECKED:
             report.unchecked.append(layer.layer.place)
     with collecting(report.problems):
-        report.layers = list(layer_costs(layer for layer in imported.layers if layer.is_valid))
+        report.layers = list(layer_costs([layer for layer in imported.layers if layer.is_valid]))
 
 
 def _valid_part(graph: ComputeGraph) -> ComputeGraph:

@@ -5,7 +5,7 @@ import textwrap
 
 import click
 
-from caffe_parser.cli.terminal import show
+from caffe_parser.cli.terminal import show, terminal_width
 from caffe_parser.columns import aligned
 
 
@@ -28,8 +28,9 @@ def command(plugin: tuple[str, ...], as_json: bool) -> None:
         click.echo(json.dumps([entry._asdict() for entry in listed], indent=2))
     else:
         rows = [(e.type, e.origin + " (experimental)" * e.experimental, ", ".join(e.dialects)) for e in listed]
-        show(*aligned([("type", "origin", "dialects"), *rows]))
+        show(*aligned([("type", "origin", "dialects"), *rows], width=terminal_width()))
+        width = max(min(terminal_width() or 120, 120) - 2, 20)
         for fork in catalogue.fork_listing():
             lines = [f"layers: {', '.join(fork.layers)}", *[f"models: {fork.models}"] * bool(fork.models)]
-            wrapped = (part for line in lines for part in textwrap.wrap(line, 118, subsequent_indent=" " * 8))
+            wrapped = (part for line in lines for part in textwrap.wrap(line, width, subsequent_indent=" " * 8))
             show("", f"--fork {fork.name} ({fork.repository})", *(f"  {part}" for part in wrapped))

@@ -36,6 +36,7 @@ class Imported:
     stored: StoredLayers = field(default_factory=dict)  # the weights file
     guessed_shapes: dict[str, Ints] = field(default_factory=dict)  # examples for the inputs that are asked about
     guesses_fit: bool = True  # whether the layers and their weights take those
+    has_weights: bool = False  # `check` can do without
 
 
 def import_net(
@@ -110,6 +111,10 @@ def import_net(
         from caffe_parser.frontend.training.statistics import statistics_question
 
         problems += statistics_question(imported.layers, settings)
+    if not graph.inputs and not phases.is_plain:
+        from caffe_parser.frontend.training.stand_ins import input_question
+
+        problems += input_question(wiring, phases.roles)
     if are_known:
         problems += context.missing if stored or given else _no_weights(context.missing, weights, net)
     done = {layer.layer for layer in imported.layers if layer.is_valid}
@@ -122,6 +127,7 @@ def import_net(
     graph.notes += [*prototxt.notes, *(() if options.outputs else wiring.notes()), *phases.notes]
     graph.notes += inputs.notes if inputs else ()
     graph.notes += _summarized(context.notes)
+    imported.has_weights = are_known
     return imported
 
 

@@ -23,6 +23,10 @@ class AirFile:
     air: ComputeGraph  # of GE's ops
     metadata: Mapping[str, str]
 
+    @property
+    def notes(self) -> Sequence[str]:
+        return self.air.notes
+
     def write(self, output: Output, progress: Progress | None) -> Written:
         pieces = self._pieces({})
         outside = _largest_constants(self.air, size_of(pieces) - wire.MESSAGE_LIMIT)
