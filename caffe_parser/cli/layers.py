@@ -1,7 +1,6 @@
 """caffe-parser layers"""
 
 import json
-import textwrap
 
 import click
 
@@ -29,8 +28,6 @@ def command(plugin: tuple[str, ...], as_json: bool) -> None:
     else:
         rows = [(e.type, e.origin + " (experimental)" * e.experimental, ", ".join(e.dialects)) for e in listed]
         show(*aligned([("type", "origin", "dialects"), *rows], width=terminal_width()))
-        width = max(min(terminal_width() or 120, 120) - 2, 20)
         for fork in catalogue.fork_listing():
             lines = [f"layers: {', '.join(fork.layers)}", *[f"models: {fork.models}"] * bool(fork.models)]
-            wrapped = (part for line in lines for part in textwrap.wrap(line, width, subsequent_indent=" " * 8))
-            show("", f"--fork {fork.name} ({fork.repository})", *(f"  {part}" for part in wrapped))
+            show("", f"--fork {fork.name} ({fork.repository})", *(f"  {line}" for line in lines))
