@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 from caffe_parser.costs import multiply_adds, parameter_counts
-from caffe_parser.diagnostics import ConversionError
+from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.free_sizes import with_free_sizes
 from caffe_parser.frontend.finite import naming_every_bad_blob
 from caffe_parser.graph import ComputeGraph
@@ -46,8 +48,8 @@ def to_onnx(graph: ComputeGraph, **options: Any) -> onnx.ModelProto:
     """The model that `save` would write, in memory."""
     chosen = Options.read(options, "save")
     target = _target(Path("model.onnx"), chosen)
-    with naming_every_bad_blob(graph):
-        return cast("OnnxFile", target.lower(prepared(graph, target, chosen), chosen)).in_memory()
+    with naming_every_bad_blob(graph), _ranges_file(graph, chosen) as ranges:
+        return cast("OnnxFile", target.lower(prepared(graph, target, chosen, None, ranges), chosen)).in_memory()
 
 
 def convert(
@@ -86,7 +88,7 @@ def load_with(net: File, weights: File | None, options: Options) -> ComputeGraph
 def _target(path: Path, options: Options, verify: bool = False) -> Target:
     target = target_for(path, options.target)
     target.check_options(options, verify)
-    check_int8(options)
+    check_int8(options, target.int8 != "ascend")
     return target
 
 
@@ -102,8 +104,12 @@ def _save(
     work = None
     with suppress(ConversionError):  # a fault in a plugin's count does not touch the model, and `check` reports it
         work = multiply_adds(graph.nodes)
-    with naming_every_bad_blob(graph), writing(path, [*graph.sources, *options.files()]) as output:
-        lean = prepared(graph, target, options, calibrating)
+    with (
+        naming_every_bad_blob(graph),
+        _ranges_file(graph, options, path) as ranges,
+        writing(path, [*graph.sources, *options.files()]) as output,
+    ):
+        lean = prepared(graph, target, options, calibrating, ranges)
         written = target.lower(lean, options).write(output, progress)
         size, report = output.size(), None
         if verify:
@@ -115,6 +121,7 @@ def _save(
                 output.target.with_name(name) if path.is_symlink() else path.with_name(name)
                 for name in written.side_files
             ),
+            *filter(None, [options.save_ranges]),
         ],
         size=size,
         format=written.format,
@@ -126,6 +133,18 @@ def _save(
         parameters=graph.parameters,
         multiply_adds=work,
     )
+
+
+@contextmanager
+def _ranges_file(graph: ComputeGraph, options: Options, model: Path | None = None) -> Iterator[BinaryIO | None]:
+    """The file of --save-ranges, if there is to be one. It appears only once the model has."""
+    if not (path := options.save_ranges):
+        yield None
+    elif model and os.path.realpath(path) == os.path.realpath(model):
+        raise file_error("cannot-write", "--save-ranges names the model's own file", path, "choose another name")
+    else:
+        with writing(path, [*graph.sources, *options.files()]) as output:
+            yield output.file
 
 
 def _verified(graph: ComputeGraph, model: Path, options: Options, progress: Progress | None) -> Report:

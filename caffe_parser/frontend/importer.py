@@ -14,6 +14,7 @@ from caffe_parser.frontend.phases import Phases
 from caffe_parser.frontend.preprocessing import preprocessed
 from caffe_parser.frontend.prototxt import BinaryFile, Layer, Prototxt, read_prototxt
 from caffe_parser.frontend.prototxt.schema import NET, Schema
+from caffe_parser.frontend.quantized import dequantize
 from caffe_parser.frontend.settings import Settings
 from caffe_parser.frontend.steps import ImportedLayer, StepImporter
 from caffe_parser.frontend.weights import StoredBlob, StoredLayers, read_weights
@@ -66,6 +67,7 @@ def import_net(
 
         prototxt, weights, infers = read_saved_net(net, catalogue, options.fork, settings, schema), net, True
     problems = list(prototxt.problems)
+    quantized = dequantize(prototxt.layers) if options.dequantize or options.int8 else {}
     phases = Phases(prototxt, catalogue, options, settings, problems, infers)
     layers, wiring = phases.layers, Wiring(phases, catalogue, options, problems)
     if options.set:
@@ -100,6 +102,7 @@ def import_net(
     importer = importer_for(inputs.shapes if inputs else {})
     context, graph, head = importer.context, importer.context.graph, prototxt.head
     graph.sources = [path.absolute() for path in dict.fromkeys((net, weights, *options.files())) if path]
+    graph.stored_ranges = {name: span for name, span in quantized.items() if span}
     problems += map(head.diagnostic, head.faults or importer.dialects.faults(head, NET)[:20])
     imported = Imported(graph, problems, prototxt, wiring, _import_steps(importer), context.parameters.unused, stored)
     problems += inputs.with_questions(context.problems) if inputs else context.problems
@@ -125,6 +128,8 @@ def import_net(
     problems[:] = blaming_channels_last(problems, options)
     problems.sort(key=lambda problem: problem.place.line)
     graph.notes += [*prototxt.notes, *(() if options.outputs else wiring.notes()), *phases.notes]
+    if quantized:
+        graph.notes.append(f"the net is quantized, and these were read as float layers: {quoted(quantized, 3)}")
     graph.notes += inputs.notes if inputs else ()
     graph.notes += _summarized(context.notes)
     imported.has_weights = are_known

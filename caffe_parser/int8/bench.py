@@ -1,16 +1,15 @@
 """Running a graph on the samples in ONNX Runtime, fused as users run it, and measuring what it loses."""
 
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 
 from caffe_parser.diagnostics import Place
 from caffe_parser.graph import Array, ComputeGraph, Edge, Trait
 from caffe_parser.options import Options
 from caffe_parser.output import writing
-from caffe_parser.output.scratch import remove_abandoned, scratch_folder
+from caffe_parser.output.scratch import temporary_folder
 from caffe_parser.passes.expand_composites import expand_composites
 from caffe_parser.passes.remove_unused import remove_unused
+from caffe_parser.targets.profiles import onnxruntime
 from caffe_parser.targets.target import Target
 from caffe_parser.verify.accuracy import Accuracy
 from caffe_parser.verify.runtime import running, session
@@ -27,7 +26,10 @@ class Bench:
     """
 
     def __init__(self, graph: ComputeGraph, target: Target, options: Options) -> None:
-        self._target, self._options, self._outputs = target, options, list(graph.outputs)
+        # Only atc reads Ascend's form. The same roundings as QDQ nodes give its numbers, if nothing is fused.
+        self._is_fused, self._outputs = target.int8 != "ascend", list(graph.outputs)
+        self._target = target if target.int8 == "qdq" else onnxruntime.target
+        self._options = Options(opset=max(options.opset, Options().opset), detections="caffe")
         self._scored = graph.copy()
         by_name = {y.name: y for node in graph.nodes for y in node.outputs.values()}
         regions = {x.name: x for node in graph.nodes for x in node.operands if x.producer.has(Trait.SORTS)}
@@ -76,13 +78,12 @@ class Bench:
         """The graph is changed. It goes through a file, since in memory it would take several times its size."""
         remove_unused(graph)
         expand_composites(graph, lambda node: self._target.has_form(node, self._options))
-        model, home, place = self._target.lower(graph, self._options), Path(tempfile.gettempdir()), Place()
-        remove_abandoned(home)
-        with scratch_folder(home) as folder:
+        model, place = self._target.lower(graph, self._options), Place()
+        with temporary_folder() as folder:
             with writing(folder / "model.onnx") as output:
                 model.write(output, None)
             with running(place):
-                opened = session(folder / "model.onnx", fused=True)
+                opened = session(folder / "model.onnx", fused=self._is_fused)
         names = list(graph.outputs)
         as_bytes = {name for name, how in graph.preprocessing.items() if how.takes_bytes}
 

@@ -9,6 +9,7 @@ from caffe_parser.graph import Array, ComputeGraph, Node, Tensor
 from caffe_parser.graph.shape import fixed
 from caffe_parser.ops.arithmetic import vector
 from caffe_parser.ops.convolution import windows_of
+from caffe_parser.targets.target import Int8Form
 
 
 class Layer:
@@ -17,10 +18,14 @@ class Layer:
     axis = 0  # of the output channels in the weights
     is_by_channel = True  # whether the channels of its input and output are along axis 1
     rounds_input = rounds_output = True  # what ONNX Runtime needs to compute it in integers
+    has_one_step = False  # for all its weights
+    needs_zeros = False  # whether ONNX Runtime wants the weights' zero points written out
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, form: Int8Form) -> None:
         self.node, self.name, self.groups = node, node.place.layer, int(node.attrs.get("groups", 1))
-        self.x, self.y = node.operands[0], node.output
+        self.x, self.y, self.form, self.is_for_chips = node.operands[0], node.output, form, form == "ascend"
+        if form != "qdq":  # each layer takes integers, and gives floats
+            self.rounds_input, self.rounds_output = True, False
 
     @property
     def weights(self) -> Tensor:
@@ -35,14 +40,19 @@ class Layer:
         return self.weights.shape[self.axis]
 
     @property
+    def length(self) -> int:
+        """Of a column, with those of the groups end to end."""
+        return self.weights.size // self.outputs * self.groups
+
+    @property
     def bias(self) -> Array:
         """Zeros if it has none."""
         return np.broadcast_to(vector([*self.node.inputs.values()][2], 0), self.outputs)
 
     @property
     def is_worth_rounding(self) -> bool:
-        """Whether int8 can make it smaller or faster."""
-        return True
+        """Whether the target has an int8 form for it."""
+        return not self.is_for_chips or self.x.rank == 4
 
     def matrices(self) -> Array:
         """The weights as (group, row, place in a column)."""
@@ -62,8 +72,7 @@ class Layer:
     def columns(self, x: Array, most: int, random: np.random.Generator) -> Array:
         """Some of the columns that the matrices multiply, with those of the groups end to end."""
         windows = windows_of(x, self.weights.shape[2:], *(self.node.attrs[k] for k in ("strides", "pads", "dilations")))
-        picked = _some(np.moveaxis(windows, 0, x.ndim - 1), x.ndim - 1, most, random)
-        return picked.reshape(-1, picked.shape[-1])
+        return _some(np.moveaxis(windows, 0, x.ndim - 1), x.ndim - 1, most, random).reshape(self.length, -1)
 
     def with_scaled_inputs(self, weights: Tensor, factors: Array) -> Tensor:
         """These weights, with those for each input channel times its factor."""
@@ -74,11 +83,16 @@ class Layer:
 class Product(Layer):
     """An InnerProduct."""
 
-    rounds_output = False
+    rounds_output, needs_zeros = False, True
 
-    def __init__(self, node: Node) -> None:
-        super().__init__(node)
+    def __init__(self, node: Node, form: Int8Form) -> None:
+        super().__init__(node, form)
         self.axis, self.is_by_channel = int(node.attrs["transpose"]), node.attrs["axis"] == 1
+        self.has_one_step = self.is_for_chips
+
+    @property
+    def is_worth_rounding(self) -> bool:
+        return not self.is_for_chips or (self.is_by_channel and not self.axis and self.x.rank <= 4)
 
     def matrices(self) -> Array:
         return np.expand_dims(np.moveaxis(self.weights.numpy(), self.axis, 0), 0)
@@ -87,10 +101,10 @@ class Product(Layer):
         return np.moveaxis(matrices.squeeze(0), 0, self.axis)
 
     def summing_order(self) -> Array:
-        return np.arange(self.weights.size // self.outputs)
+        return np.arange(self.length)
 
     def columns(self, x: Array, most: int, random: np.random.Generator) -> Array:
-        return channel_columns(x.reshape(-1, self.weights.size // self.outputs), most, random)
+        return channel_columns(x.reshape(-1, self.length), most, random)
 
     def with_scaled_inputs(self, weights: Tensor, factors: Array) -> Tensor:
         return weights.scaled(factors, weights.size // len(factors) // (1 if self.axis else self.outputs))
@@ -107,8 +121,13 @@ class Deconvolution(Layer):
         return fixed(self.y.shape[1], "the channels")
 
     @property
+    def length(self) -> int:
+        return self.weights.shape[0]
+
+    @property
     def is_worth_rounding(self) -> bool:
-        return self.groups == 1  # groups would have to share their steps, and are mostly bilinear enlarging
+        is_plain = not self.is_for_chips or (self.x.rank == 4 and set(self.node.attrs["dilations"]) == {1})
+        return is_plain and self.groups == 1  # groups would have to share their steps, and mostly only enlarge
 
     def matrices(self) -> Array:
         return np.expand_dims(self.weights.numpy().reshape(self.weights.shape[0], -1).T, 0)
@@ -117,7 +136,7 @@ class Deconvolution(Layer):
         return matrices.swapaxes(1, 2).reshape(self.weights.shape)
 
     def summing_order(self) -> Array:
-        return np.arange(self.weights.shape[0])
+        return np.arange(self.length)
 
     def columns(self, x: Array, most: int, random: np.random.Generator) -> Array:
         return channel_columns(x, most, random)
@@ -133,10 +152,10 @@ _KINDS = {
 }
 
 
-def layers_of(graph: ComputeGraph) -> dict[Node, Layer]:
+def layers_of(graph: ComputeGraph, form: Int8Form = "qdq") -> dict[Node, Layer]:
     """Those whose weights are constants, and whose input is not."""
     return {
-        node: _KINDS[node.type](node)
+        node: _KINDS[node.type](node, form)
         for node in graph.nodes
         if node.type in _KINDS and [x for x in node.operands if not x.constant] == node.operands[:1]
     }

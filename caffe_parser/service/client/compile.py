@@ -1,8 +1,7 @@
 """`compile`: convert a Caffe model to what a server takes, send it, and keep what comes back."""
 
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -13,7 +12,7 @@ from caffe_parser.diagnostics import ConversionError, Diagnostic, failure, file_
 from caffe_parser.graph import ComputeGraph, Shape
 from caffe_parser.options import Options, Stage
 from caffe_parser.output import check_target, writing
-from caffe_parser.output.scratch import descriptor_path, remove_abandoned, scratch_folder
+from caffe_parser.output.scratch import descriptor_path, temporary_folder
 from caffe_parser.service.client import Event, Watcher
 from caffe_parser.service.client.aipp_fit import fitted_aipp
 from caffe_parser.service.client.chips import check_chip, check_net_on_chip
@@ -67,10 +66,13 @@ class Compilation:
 
     def __init__(self, given: Mapping[str, Any], watch: Watcher | None = None) -> None:
         self.options, self.tell = CompileOptions.read(given), watch or (lambda _: None)
-        if self.options.int8:
-            message = "--int8 has no form for a compile server: atc does not take ONNX's QDQ nodes"
-            raise failure("bad-option", message, "leave it out, or use `convert` for ONNX Runtime or OpenVINO")
+        if self.options.save_ranges:
+            raise failure("bad-option", "`compile` writes no ranges", "use `convert --target ascend --save-ranges`")
+        if self.options.aipp and self.options.calibrate:
+            help = "give what AIPP makes of them to `convert --target ascend --save-ranges`, and compile with --ranges"
+            raise failure("bad-option", "the samples of --calibrate would not go through --aipp", help)
         self._load, self.save_options = ({key: given.get(key) for key in Options.names(stage)} for stage in _STAGES)
+        self._load["dequantize"] = self.options.dequantize or self.options.int8
         self.job, self.name = _job(self.options), f"model.{self.options.format}"
         self._is_for_atc = True
 
@@ -149,12 +151,6 @@ class Compilation:
             if files[self.name].parent != folder:  # they can do without names, so a kill while we wait leaves nothing
                 scratch.close()
             yield summary, files
-
-
-def temporary_folder() -> AbstractContextManager[Path]:
-    """A private folder. If the process is killed, the next call removes it."""
-    remove_abandoned(home := Path(tempfile.gettempdir()))
-    return scratch_folder(home)
 
 
 def _job(options: CompileOptions) -> pb.Job:

@@ -16,6 +16,7 @@ from caffe_parser.targets.target import Target
 class AirTarget(Target):
     format = AIR
     detections = ("padded", "decoded")
+    int8 = "ascend"
 
     def has_form(self, node: Node, options: Options) -> bool:
         """GE's detectors have their NMS built in. Once they are expanded, `decoded` finds it, as it does in ONNX."""

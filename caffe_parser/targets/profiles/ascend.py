@@ -41,5 +41,11 @@ _workarounds = Mappers()
 _workarounds.maps("BNLL")(softplus)  # in float16, exp overflows from 12 on
 
 target = AtcTarget(
-    "atc", _workarounds, detections=("padded", "decoded"), for_chips=True, builder=AtcBuilder, opsets=range(11, 19)
+    "atc",
+    _workarounds,
+    detections=("padded", "decoded"),
+    for_chips=True,
+    builder=AtcBuilder,
+    opsets=range(11, 19),
+    int8="ascend",
 )

@@ -3,4 +3,4 @@
 from caffe_parser.targets.onnx import OnnxTarget
 from caffe_parser.targets.onnx.workarounds import FOR_NCNN, FOR_OPENCV
 
-target = OnnxTarget("ONNX", FOR_OPENCV.overridden(FOR_NCNN), takes_int8=True)
+target = OnnxTarget("ONNX", FOR_OPENCV.overridden(FOR_NCNN), int8="qdq")

@@ -2,4 +2,4 @@
 
 from caffe_parser.targets.onnx import OnnxTarget
 
-target = OnnxTarget("OpenVINO", takes_int8=True)
+target = OnnxTarget("OpenVINO", int8="qdq")

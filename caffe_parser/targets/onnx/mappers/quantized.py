@@ -1,23 +1,36 @@
-"""Int8 in the QDQ form. A runtime computes an op in integers where it finds these nodes around it."""
+"""Int8. A runtime computes an op in integers where it finds QDQ nodes around it, and atc where it finds its own."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from caffe_parser.graph import FLOAT
+from caffe_parser.graph import FLOAT, static
+from caffe_parser.ops.quantized import packed_steps
+from caffe_parser.targets.onnx.mappers.convolution import convolution, deconvolution
+from caffe_parser.targets.onnx.mappers.dense import fully_connection
 from caffe_parser.targets.onnx.mapping import OnnxBuilder, OnnxValue, maps
 
-_BYTE = np.dtype(np.uint8)
+_LAYERS: dict[str, Callable[..., OnnxValue]] = {
+    "Conv2D": convolution,
+    "Deconvolution": deconvolution,
+    "FullyConnection": fully_connection,
+}
 
 
 @maps("FakeQuantize", since=10)
-def fake_quantize(g: OnnxBuilder, x: OnnxValue, *, step: float, zero: int) -> OnnxValue:
-    grid = g.const(step), g.const(zero, _BYTE)
-    (whole,) = g.nodes("QuantizeLinear", [x, *grid], [_BYTE])
+def fake_quantize(g: OnnxBuilder, x: OnnxValue, *, step: float, zero: int, signed: bool) -> OnnxValue:
+    zero, dtype = (zero - 128, np.dtype(np.int8)) if signed else (zero, np.dtype(np.uint8))
+    grid = g.const(step, name=f"{g.scope}:s"), g.const(zero, dtype, name=f"zero{zero}")
+    (whole,) = g.nodes("QuantizeLinear", [x, *grid], [dtype])
+    whole.name = f"{g.scope}:i"  # in a small model, long names are much of the file
     return g.nodes("DequantizeLinear", [whole, *grid], [FLOAT])[0]
 
 
 @maps("Dequantize", since=13)
-def dequantize(g: OnnxBuilder, x: OnnxValue, steps: OnnxValue, *, axis: int) -> OnnxValue:
-    return g.nodes("DequantizeLinear", [x, steps], [FLOAT], axis=axis)[0]
+def dequantize(g: OnnxBuilder, x: OnnxValue, steps: OnnxValue, *, axis: int, with_zeros: bool) -> OnnxValue:
+    zeros = g.const(np.zeros(static(steps.shape) or ()), x.dtype) if with_zeros else None
+    return g.nodes("DequantizeLinear", [x, steps, zeros], [FLOAT], axis=axis)[0]
 
 
 @maps("StayFloat", since=8)
@@ -27,3 +40,25 @@ def stay_float(g: OnnxBuilder, x: OnnxValue) -> OnnxValue:
     It would remove an Identity first, but it keeps the sum of one value.
     """
     return g.node("Sum", x)
+
+
+@maps("AscendQuant")
+def ascend_quant(g: OnnxBuilder, x: OnnxValue, *, scale: float, offset: float) -> OnnxValue:
+    """As Huawei's own tool writes it: in the default domain, though ONNX has no such op."""
+    return g.nodes("AscendQuant", [x], [np.dtype(np.int8)], scale=scale, offset=offset, dst_type="INT8")[0]
+
+
+@maps("Int8Layer")
+def int8_layer(
+    g: OnnxBuilder,
+    x: OnnxValue,
+    weights: OnnxValue,
+    bias: OnnxValue | None,
+    steps: OnnxValue,
+    *,
+    zero: int,
+    kind: str,
+    **attrs: Any,
+) -> OnnxValue:
+    scale = g.const(packed_steps(steps.constant), name=steps.name)
+    return g.nodes("AscendDequant", [_LAYERS[kind](g, x, weights, bias, **attrs), scale], [FLOAT])[0]
