@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
+from caffe_parser.forks.bvlc.activation import dropout
 from caffe_parser.forks.bvlc.activation import elu as stock_elu
 from caffe_parser.forks.bvlc.normalization import statistics
 from caffe_parser.forks.bvlc.pooling import pooling
-from caffe_parser.frontend import FILLER, Blob, Fork, Message, OpBuilder, Tops, filler_or
+from caffe_parser.frontend import FILLER, IGNORED, Blob, Fork, Message, OpBuilder, Tops, filler_or
 from caffe_parser.frontend.weights import StoredBlob
 
 fork = Fork(
     "nvcaffe",
     "NVCaffe",
     "NVIDIA/caffe",
+    "DIGITS' models, DetectNet",
     marks=(
         *("forward_type", "backward_type", "forward_math", "backward_math", "raw_data"),
         *("default_forward_type", "default_backward_type", "default_forward_math", "default_backward_math"),
@@ -19,6 +21,12 @@ fork = Fork(
         *("cudnn_convolution_algo_seeker", "reduce_buckets", "eltwise_mem_sharing"),
         *("global_grad_scale", "global_grad_scale_adaptive"),
     ),
+    advice={
+        "TRT": lambda name: "this layer runs another net in TensorRT: convert the files that its trt_param names",
+        "Python:caffe.layers.detectnet.clustering.ClusterDetections": lambda name: (
+            "it groups boxes with OpenCV. End the net with --outputs coverage,bboxes, as jetson-inference does"
+        ),
+    },
 )
 
 
@@ -69,6 +77,8 @@ def older_batch_norm(layer: Message, op: OpBuilder) -> Tops:
 def elu(layer: Message, op: OpBuilder) -> Tops:
     return op.add("Power", stock_elu(layer, op), scale=getattr(layer.elu_param, "lambda"))
 
+
+fork.parses("Dropout", fields={"dropout_param": {"random_seed": IGNORED}}, is_rival=False)(dropout)
 
 fork.parses(
     "Pooling",

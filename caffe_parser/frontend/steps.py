@@ -134,7 +134,7 @@ class StepImporter(NamedTuple):
             help += ", and --python-path DIR runs the layer's own source to convert it"
         fields = [fault.field for fault in layer.misfits(LAYER) if isinstance(fault, UnknownField)]
         notes = [f"it has the unknown {quoted(fields)}"] * bool(fields)
-        help = next(filter(None, map(quantization_help, (layer.type, *fields))), help)
+        help = self.catalogue.advice(layer) or next(filter(None, map(quantization_help, (layer.type, *fields))), help)
         return LayerError(
             f"unknown layer type `{layer.kind}`", field="type", code="unknown-layer", help=help, notes=notes
         )

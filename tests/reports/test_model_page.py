@@ -65,7 +65,7 @@ def test_the_targets_own_choices_are_listed(page, tmp_path):
 
 
 def test_each_fault_is_at_its_line(page):
-    net = NET + layer("a", "Warp", "score") + layer("b", "Warp", "a") + layer("c", "ReLU", "b", more="slop: 1")
+    net = NET + layer("a", "Wobble", "score") + layer("b", "Wobble", "a") + layer("c", "ReLU", "b", more="slop: 1")
     path = page(net, status=1)
     assert "does not convert yet It has 3 faults" in words(path)
     assert "net.prototxt:8, layer c (ReLU)" in words(path, "faults")
@@ -142,7 +142,7 @@ def test_names_stay_text(visit, page):
 
 def test_a_layer_is_found_among_ten_thousand(visit, page):
     chain = "".join(layer(f"n{n + 1}", "TanH", f"n{n}") for n in range(10_000))
-    tab = visit(page(source(1, 2, name="n0") + chain + layer("end", "Warp", "n10000"), status=1))
+    tab = visit(page(source(1, 2, name="n0") + chain + layer("end", "Wobble", "n10000"), status=1))
     tab.locator("#graph input").fill("n987")
     assert tab.locator("#graph output").inner_text().startswith("1 of 13")
     tab.locator("#graph input").press("Enter")
