@@ -17,6 +17,13 @@ from caffe_parser.targets.onnx.mappers import MAPPERS
 from caffe_parser.targets.onnx.writer import OnnxFile
 from caffe_parser.targets.target import Int8Form, Target
 
+_UNPADDED = Limit(
+    ["NonZero"],
+    lambda node: True,
+    "has no padded form of this layer, whose number of rows varies",
+    "leave --detections out, or end the net before it with --outputs",
+)
+
 
 @dataclass
 class OnnxTarget(Target):
@@ -48,7 +55,8 @@ class OnnxTarget(Target):
 
     def lower(self, graph: ComputeGraph, options: Options) -> OnnxFile:
         formed = self.formed(graph, options)
-        if problems := [problem for limit in self.limits for problem in limit.problems(formed, self.title)]:
+        limits = [*self.limits, _UNPADDED] if options.detections == "padded" else self.limits
+        if problems := [problem for limit in limits for problem in limit.problems(formed, self.title)]:
             raise ConversionError(*problems)
         lowered = Lowering(formed, self.mappers, options.opset, self.builder)
         problems = [*lowered.problems, *self._lacking(lowered)]

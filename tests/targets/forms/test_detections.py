@@ -50,6 +50,12 @@ def test_the_manuals_nms_finds_what_the_whole_model_does(tmp_path, monkeypatch, 
     assert capsys.readouterr().out == "1 0.99 [0.5  0.25 0.75 0.5 ]\n"
 
 
+def test_rows_that_cannot_be_padded(tmp_path):
+    assert_refused(
+        tmp_path, "target-unsupported", ["no padded form"], BY_NAME["filter"].row["net"], detections="padded"
+    )
+
+
 def test_padded_rows_for_any_runtime(tmp_path):
     case = BY_NAME["detection-batch"]
     model = caffe_parser.to_onnx(caffe_parser.load(*case.write(tmp_path)), detections="padded")
