@@ -154,6 +154,8 @@ class OpBuilder(GraphBuilder):
             found = self._context.missing if isinstance(error, WeightsMissing) else self._context.problems
             found.append(self.diagnostic(error))
             self.learned = [Tensor.full(blob.shape, math.nan) for blob in blobs]
+            if any(getattr(blob.filler, "type", "") == "bilinear" for blob in blobs):
+                self.setting("dialect", "")  # only the weights tell whether it is needed, so it is no mistake
         return [self.const(blob.name, tensor) for blob, tensor in zip(blobs, self.learned, strict=True)]
 
     def _bilinear_dialect(self) -> str:

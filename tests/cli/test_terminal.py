@@ -34,7 +34,7 @@ def in_terminal(*words):
                 shown += part
     os.close(screen)
     lines = [line.rpartition("\r")[2] for line in re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", shown.decode()).split("\r\n")]
-    assert [line for line in lines if cell_len(line) > 80] == []
+    assert [line for line in lines if cell_len(line) > 80 and " " in line.strip()] == []  # a long path stays whole
     return lines
 
 

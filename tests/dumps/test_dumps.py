@@ -21,7 +21,7 @@ layer { name: "last" type: "TYPE" bottom: "kept" top: "last" }
 
 @pytest.fixture
 def net(tmp_path):
-    def net(last="Warp", name=ODD, file="net.prototxt"):
+    def net(last="Wobble", name=ODD, file="net.prototxt"):
         escaped = text_encoding.CEscape(name.encode(), as_utf8=False)
         (tmp_path / file).write_text(NET.replace("NAME", escaped).replace("TYPE", last), encoding="utf-8")
         return tmp_path / file
@@ -43,7 +43,7 @@ def test_names_stay_text_in_a_picture(net, tmp_path, name, shown):
     check_net(net(name=name), dump=tmp_path / "graph.svg")
     texts = [text.text for text in ElementTree.parse(tmp_path / "graph.svg").iterfind(".//{*}text")]
     assert shown in texts
-    assert "Warp (unsupported)" in texts
+    assert "Wobble (unsupported)" in texts
 
 
 def test_a_picture_without_graphviz(net, tmp_path, monkeypatch):
