@@ -73,3 +73,8 @@ def _row(cells: Sequence[str], widths: Sequence[int], right: Collection[int], wi
             line = ""
         line, indent = line + " " * max(start - _length(line), _GAP * bool(line)) + cell, start
     yield from wrapped(line, width, indent)
+
+
+def counted(number: int | None) -> str:
+    """A count as a table shows it. None stands for one that is not known."""
+    return "?" if number is None else f"{number:,}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from caffe_parser.columns import aligned
+from caffe_parser.columns import aligned, counted
 from caffe_parser.costs import LayerCost
 from caffe_parser.diagnostics import Diagnostic, Place, quoted
 from caffe_parser.graph.shape import Shape, show
@@ -76,18 +76,14 @@ class Report:
         rows = [("layer", "type", "output shape", "parameters", "multiply-adds")]
         for layer in self.layers:
             shapes = " ".join(map(show, layer.outputs.values()))
-            rows.append((layer.name, layer.type, shapes, _count(layer.parameters), _count(layer.multiply_adds)))
-        rows.append(("total", "", "", _count(self.parameters), _count(self.multiply_adds)))
+            rows.append((layer.name, layer.type, shapes, counted(layer.parameters), counted(layer.multiply_adds)))
+        rows.append(("total", "", "", counted(self.parameters), counted(self.multiply_adds)))
         yield from aligned(rows, right=(3, 4), width=width)
         yield ""
         for kind, shapes_by_name in (("input", self.inputs), ("output", self.outputs)):
             yield from (f"{kind}: {name} {show(shape or ())}" for name, shape in shapes_by_name.items())
         if self.lowest_opset:
             yield f"lowest opset: {self.lowest_opset}"
-
-
-def _count(number: int | None) -> str:
-    return "?" if number is None else f"{number:,}"
 
 
 def _layer_data(place: Place) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from caffe_parser.forks.ssd import PRIOR_FIELDS, prior_box
 from caffe_parser.frontend import MANY, Blob, Fork, LayerError, Message, OpBuilder, Tops, positive
 from caffe_parser.frontend.fields import height_and_width
 from caffe_parser.graph.shape import at_least, axis_of, product, same
-from caffe_parser.ops.of_forks.resampling import nearest, real, rounded, steps
+from caffe_parser.ops.of_forks.resampling import nearest, real, steps
+from caffe_parser.ops.sampling import rounded
 
 fork = Fork(
     "cambricon",

@@ -9,7 +9,8 @@ from caffe_parser.frontend import IGNORED, MANY, Blob, Fork, LayerError, Message
 from caffe_parser.frontend.fields import cannot_run_in_place, not_negative, path_of, positive, unsupported
 from caffe_parser.graph.shape import mismatch, same_shape, static, with_rank
 from caffe_parser.ops.of_forks.correlation import COST_VOLUME
-from caffe_parser.ops.of_forks.resampling import interpolated, nearest, real, resized, rounded, sampled_inside, steps
+from caffe_parser.ops.of_forks.resampling import interpolated, nearest, real, resized, sampled_inside, steps
+from caffe_parser.ops.sampling import rounded
 from caffe_parser.ops.selection import check_room
 
 fork = Fork(

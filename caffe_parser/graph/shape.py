@@ -27,6 +27,11 @@ def static(shape: Sequence[Dim]) -> tuple[int, ...] | None:
     return sizes if len(sizes) == len(shape) else None
 
 
+def smallest(shape: Sequence[Dim]) -> tuple[int, ...]:
+    """The shape, with 1 where only a run can tell."""
+    return tuple(dim if isinstance(dim, int) else 1 for dim in shape)
+
+
 def product(dims: Sequence[Dim]) -> Dim:
     if (sizes := static(dims)) is not None:
         return math.prod(sizes)

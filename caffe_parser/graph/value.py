@@ -26,7 +26,7 @@ def _method(function: Any) -> Callable[..., Any]:
     return lambda self, *arguments, **options: _call(function, (self, *arguments), options)
 
 
-def _packed(arguments: tuple[Any, ...]) -> Any:
+def packed(arguments: tuple[Any, ...]) -> Any:
     """NumPy's methods take sizes and axes one by one, or as one sequence."""
     return arguments[0] if len(arguments) == 1 else arguments
 
@@ -68,10 +68,10 @@ class Value(NDArrayOperatorsMixin):
         return self.builder.cast(self, dtype)
 
     def reshape(self, *shape: Any) -> Any:
-        return CALLS[np.reshape](self, _packed(shape))
+        return CALLS[np.reshape](self, packed(shape))
 
     def transpose(self, *axes: Any) -> Any:
-        return CALLS[np.transpose](self, _packed(axes) if axes else None)
+        return CALLS[np.transpose](self, packed(axes) if axes else None)
 
     def copy(self) -> Value:
         return self

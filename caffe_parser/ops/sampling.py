@@ -27,3 +27,8 @@ def blended(x: Any, images: Any, rows: Taps, columns: Taps) -> Any:
         for column, across in columns
     )
     return reduce(np.add, terms).transpose(0, 3, 1, 2)
+
+
+def rounded(x: Any) -> Any:
+    """C's rounding: halves go away from zero."""
+    return np.sign(x) * np.floor(abs(x) + np.float32(0.5))

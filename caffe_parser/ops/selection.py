@@ -124,3 +124,8 @@ def first_true(mask: Any, most: Any) -> tuple[Any, Any]:
     slots = np.where(mask & (ranks < most + 1), ranks, 0)  # slot 0 takes all that is not wanted
     places = applied("Scatter", mask * counting(mask.shape[1]), slots, size=[most + 1])
     return places[:, 1:], np.minimum(ranks[:, -1:], most)
+
+
+def marked(places: Any, size: Any) -> Any:
+    """A mask with rows of that size, which is true at each row's `places`."""
+    return applied("Scatter", np.ones_like(places, float), places, size=[size]) > 0

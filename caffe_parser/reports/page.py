@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from caffe_parser.columns import counted
 from caffe_parser.diagnostics import printable
 from caffe_parser.graph.shape import show
 from caffe_parser.version import __version__
@@ -23,7 +24,7 @@ def rendered(template: str, **values: Any) -> bytes:
         undefined=StrictUndefined,
         finalize=lambda value: value if isinstance(value, Markup) else printable(str(value)),
     )
-    environment.filters |= {"count": _count, "rounded": rounded, "prose": _prose, "shape": show}
+    environment.filters |= {"count": counted, "rounded": rounded, "prose": _prose, "shape": show}
     style, script = (
         Markup((files(__package__) / "templates" / name).read_text("utf-8")) for name in ("page.css", "page.js")
     )
@@ -40,10 +41,6 @@ def rounded(number: int | None, unit: str = "") -> str:
     value = float(f"{number:.3g}")
     power = min((len(f"{value:.0f}") - 1) // 3, 4)
     return f"{value / 1000**power:g} {('', *'kMGT')[power]}{unit}".rstrip()
-
-
-def _count(number: int | None) -> str:
-    return "?" if number is None else f"{number:,}"
 
 
 def _prose(text: str) -> Markup:

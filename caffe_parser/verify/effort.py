@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from caffe_parser.graph import Edge, Node, Shape, Trait
+from caffe_parser.graph.shape import smallest
 
 _PRODUCTS_PER_VALUE = 64  # a wide matrix product does so many multiply-adds in the time that a value is copied
 _PASSES = 16  # over its values, by a kernel of which nothing more is known
@@ -23,12 +24,12 @@ class Effort(NamedTuple):
 
 def size_of(shape: Shape) -> int:
     """The number of values, where a size that only a run can tell counts as 1."""
-    return math.prod(_sizes(shape))
+    return math.prod(smallest(shape))
 
 
 def effort(node: Node, shapes: Mapping[Edge, Shape]) -> Effort:
     """For these shapes of the node's operands and outputs. A product's weights are left out, as they are streamed."""
-    attrs, sizes = node.attrs, {x: _sizes(shapes[x]) for x in (*node.operands, *node.outputs.values())}
+    attrs, sizes = node.attrs, {x: smallest(shapes[x]) for x in (*node.operands, *node.outputs.values())}
     first, made = sizes[node.data[0]] if node.data else (), sizes[node.output]
     padding = 2 * max(attrs.get("pads") or attrs.get("pad") or [0])
     others = [*(x for x in node.data[1:] if not (x.constant and node.op.scaled_weights)), *node.outputs.values()]
@@ -45,7 +46,3 @@ def effort(node: Node, shapes: Mapping[Edge, Shape]) -> Effort:
     if node.has(Trait.SORTS):  # each box that is kept may be held against all the others
         products = min(values, 1 << 16) * values
     return Effort(values * _PASSES + products // _PRODUCTS_PER_VALUE + math.prod(made[:1]) * _LOOP, values * 4)
-
-
-def _sizes(shape: Shape) -> tuple[int, ...]:
-    return tuple(dim if isinstance(dim, int) else 1 for dim in shape)

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from caffe_parser.diagnostics import ConversionError, Diagnostic
 from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Shape, Trait
 from caffe_parser.graph.compute_graph import Preprocessing
-from caffe_parser.graph.shape import show
+from caffe_parser.graph.shape import show, smallest
 
 # Tried in turn, until the net responds: most take the first, a logarithm the second, some only pixels.
 RANGES = ((-1.0, 1.0), (0.0, 1.0), (-128.0, 128.0))
@@ -33,13 +33,13 @@ def noise(
     readers, inputs = _special_readers(graph), {}
     for name in names:
         value, rng = graph.inputs[name], np.random.default_rng(zlib.crc32(name.encode(errors="replace")))
-        shape = _sizes(shapes[value])
+        shape = smallest(shapes[value])
         if math.prod(shape) > _MOST_ELEMENTS:
             message = f"`{name}` is {show(shape)}, past the limit of {_MOST_ELEMENTS:,} values of noise"
             raise ConversionError(Diagnostic("too-large", message, value.producer.place, "use a smaller --input-shape"))
         if value in readers:
             node, port = readers[value]
-            sizes = {port: _sizes(shapes[x]) for port, x in (node.inputs | node.outputs).items() if x}
+            sizes = {port: smallest(shapes[x]) for port, x in (node.inputs | node.outputs).items() if x}
             values = np.resize(node.op.samples[port](rng, node.attrs, sizes, sizes[port]), shape)
             words = f"seeded values that suit `{port}` of layer `{node.place.layer}`"
         else:
@@ -63,10 +63,6 @@ def _patches(rng: Generator, shape: tuple[int, ...]) -> Array:
         rows, columns = (np.arange(size) >> level for size in shape[-2:])
         values += rng.standard_normal((rows[-1] + 1, columns[-1] + 1), np.float32)[rows][:, columns]
     return np.asarray(0.5 + (values - values.mean()) / (values.std() or 1)).clip(0, 1)
-
-
-def _sizes(shape: Shape) -> tuple[int, ...]:
-    return tuple(dim if isinstance(dim, int) else 1 for dim in shape)  # 1 where only a run can tell
 
 
 def _special_readers(graph: ComputeGraph) -> dict[Edge, tuple[Node, str]]:

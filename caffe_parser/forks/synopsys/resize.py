@@ -13,11 +13,11 @@ from caffe_parser.ops.of_forks.resampling import (
     nearest,
     real,
     resized,
-    rounded,
     scaled,
     steps,
     unshuffled,
 )
+from caffe_parser.ops.sampling import rounded
 
 _BLOCKS = {"block_size": 0, "data_format": "NHWC"}
 _SIZES = {

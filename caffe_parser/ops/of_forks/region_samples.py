@@ -8,8 +8,8 @@ from caffe_parser.graph import Array, Shape
 from caffe_parser.graph.attributes import Count
 from caffe_parser.ops.built_in import OPS
 from caffe_parser.ops.of_forks import FORK_OPS, composes, defines
-from caffe_parser.ops.of_forks.resampling import real, rounded, steps
-from caffe_parser.ops.sampling import blended, neighbours
+from caffe_parser.ops.of_forks.resampling import real, steps
+from caffe_parser.ops.sampling import blended, neighbours, rounded
 
 _LIKE_OTHERS = OPS["ROIAlignAverage"]
 

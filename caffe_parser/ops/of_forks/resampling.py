@@ -39,11 +39,6 @@ def scaled(size: Any, factor: float) -> Any:
     return int(min(float(np.float32(int(size)) * np.float32(factor)), 2.0**31))
 
 
-def rounded(x: Any) -> Any:
-    """C's rounding: halves go away from zero."""
-    return np.sign(x) * np.floor(abs(x) + np.float32(0.5))
-
-
 def nearest(x: Any, rows: Any, columns: Any) -> Any:
     """The pixels at these rows and columns, which are truncated."""
     picks = [places.astype(np.int64) for places in (rows, columns)]

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
+from caffe_parser.graph.value import packed
 from caffe_parser.python_layers.tracing.refusals import refuse
 
 KNOWN = "any function, where nothing depends on the data"
@@ -96,10 +97,6 @@ def name_of(function: Any) -> str:
     return ".".join(filter(None, ("np", "" if module.startswith("_") else module, function.__name__)))
 
 
-def _packed(arguments: tuple[Any, ...]) -> Any:
-    return arguments[0] if len(arguments) == 1 else arguments
-
-
 class Placeholder(Operand, NDArrayOperatorsMixin):
     """It passes for a NumPy array in Python, and for none in compiled code."""
 
@@ -139,11 +136,11 @@ class Placeholder(Operand, NDArrayOperatorsMixin):
 
     def reshape(self, *shape: Any, **options: Any) -> Any:
         """As an array's method."""
-        return call(np.reshape, self, _packed(shape), **options)
+        return call(np.reshape, self, packed(shape), **options)
 
     def transpose(self, *axes: Any) -> Any:
         """As an array's method."""
-        return call(np.transpose, self, _packed(axes) if axes else None)
+        return call(np.transpose, self, packed(axes) if axes else None)
 
     def copy(self, order: str = "C") -> Any:
         """As an array's method."""

@@ -10,7 +10,7 @@ from caffe_parser.graph import Floats, Value
 from caffe_parser.ops import decoding
 from caffe_parser.ops.built_in import call
 from caffe_parser.ops.detection import BoxCode
-from caffe_parser.ops.selection import applied, counting, least, looked_up, picked
+from caffe_parser.ops.selection import counting, least, looked_up, marked, picked
 from caffe_parser.targets.forms.builder import FormBuilder
 from caffe_parser.targets.mappers import Mappers
 
@@ -85,7 +85,7 @@ def detection_output(
     most = least(keep_top_k, candidates)
     if most is not candidates:  # the leaders are marked in their places, which keeps Caffe's order without a sort
         leaders = decoding.leaders(ranked, batch, most)
-        keep = keep & (applied("Scatter", np.ones_like(leaders, float), leaders, size=[candidates]) > 0)
+        keep = keep & marked(leaders, candidates)
     return _detections(g, decoding.detection_rows(ranked, labels, batch), keep, batch, most)
 
 

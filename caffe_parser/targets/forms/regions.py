@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from caffe_parser.graph import Node, static
+from caffe_parser.ops.sampling import rounded
 from caffe_parser.ops.selection import counting, looked_up
 from caffe_parser.targets.forms.builder import FormBuilder
 from caffe_parser.targets.forms.chips import CHIPS
@@ -33,11 +34,6 @@ def _columns(rois: Any) -> list[Any]:
     return np.split(rois.reshape(rois.shape[0], 5), 5, 1)
 
 
-def _rounded(x: Any) -> Any:
-    """Halves go away from zero."""
-    return np.sign(x) * np.floor(abs(x) + 0.5)
-
-
 def _whole(edges: Any, size: Any) -> Any:
     return np.clip(edges, 0, size).astype(int)
 
@@ -52,7 +48,7 @@ def roi_pooling(
         g.graph.notes.append(f"layer `{g.place.layer}` is built from plain ops, since GE's ROIPooling needs {needs}")
     batch, channels, height, width = x.shape
     image, *corners = _columns(rois)
-    x1, y1, x2, y2 = (_rounded(corner * spatial_scale_h) for corner in corners)
+    x1, y1, x2, y2 = (rounded(corner * spatial_scale_h) for corner in corners)
 
     def cells(first: Any, last: Any, count: int, size: Any, spans: Any) -> tuple[Any, list[Any], Any]:
         """Along one axis: each cell's level in the table, where its two blocks begin, and whether it has pixels."""
@@ -98,8 +94,8 @@ def position_sensitive_pooling(
 
     def shares(first: Any, last: Any, size: Any) -> Any:
         """(R, cells, pixels)."""
-        start = _rounded(first) * spatial_scale
-        step = np.maximum((_rounded(last) + 1) * spatial_scale - start, 0.1) / group_size
+        start = rounded(first) * spatial_scale
+        step = np.maximum((rounded(last) + 1) * spatial_scale - start, 0.1) / group_size
         borders = (np.arange(group_size + 1) * step + start)[..., None]
         pixels = counting(size)
         is_inside = (pixels + 1 > _whole(np.floor(borders[:, :-1]), size)) & (

@@ -7,7 +7,7 @@ import numpy as np
 
 from caffe_parser.graph import Node
 from caffe_parser.ops import decoding
-from caffe_parser.ops.selection import applied, picked
+from caffe_parser.ops.selection import applied, marked, picked
 from caffe_parser.targets.forms import ranks, regions, unpooling
 from caffe_parser.targets.forms.builder import FormBuilder
 from caffe_parser.targets.limit import Limit
@@ -57,7 +57,7 @@ def survivors(g: FormBuilder, boxes: Any, running: Any, *, most: int, **how: Any
     if not 0 < most < count:
         return stays
     leaders = applied("TopK", stays * ranks.falling_scores(count), k=[most])
-    return stays & (applied("Scatter", np.ones_like(leaders, float), leaders, size=[count]) > 0)
+    return stays & marked(leaders, count)
 
 
 def _is_odd_lrn(node: Node) -> bool:
