@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from caffe_parser import ConversionError
+from caffe_parser import ConversionError, limits
 from caffe_parser.frontend.prototxt import syntax
 from caffe_parser.frontend.prototxt.source import Source
 from caffe_parser.options import Options
@@ -39,7 +39,7 @@ def test_a_prototxt_with_words_replaced(tmp_path, case, edits):
 
 @seeded
 @given(st.lists(st.tuples(places, st.sampled_from([*WORDS, ";", "\n", '"a"', "layer"])), max_size=4))
-def test_plain_fields_are_read_as_they_are_token_by_token(edits):
+def test_plain_layers_are_read_as_they_are_token_by_token(edits):
     net = TINY_NET
     for place, word in edits:
         net = net[: place % len(net)] + word + net[place % len(net) :]
@@ -49,12 +49,20 @@ def test_plain_fields_are_read_as_they_are_token_by_token(edits):
             head, layers = syntax.read_entries(Source("net", net))
         except ConversionError as error:
             return error.diagnostics
-        return [(x.span, x.block, x.values, x.fault and (str(x.fault), x.fault.span)) for x in (head, *layers)]
+        return [(x.span, x.block, x.fault and (str(x.fault), x.fault.span)) for x in (head, *layers)]
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(syntax, "_PLAIN_FIELD", re.compile("(?!)"))
+        patch.setattr(syntax, "plain_layer", lambda *_: None)
         token_by_token = read()
     assert read() == token_by_token
+
+
+def test_plain_layers_count_towards_the_limit_of_values(monkeypatch):
+    monkeypatch.setattr(limits, "NET_VALUES", 10)
+    net = "layer { blobs {\n" + "data: 1\n" * 3 + "} }\n"
+    assert len(syntax.read_entries(Source("net", net * 2))[1]) == 2
+    with pytest.raises(ConversionError, match="too-large"):
+        syntax.read_entries(Source("net", net * 3))
 
 
 @seeded

@@ -4,40 +4,35 @@ Protobuf's own parser keeps no places, and stops at the first name that it does 
 """
 
 import re
-from dataclasses import dataclass, field
 
 from caffe_parser import limits
 from caffe_parser.diagnostics import ConversionError, Diagnostic, odd_character
+from caffe_parser.frontend.prototxt.plain import LAYER_FIELDS, LONG_LISTS, plain_layer
 from caffe_parser.frontend.prototxt.source import Block, Fault, Item, Source, Span
 
 # The second form of a string is a Windows folder, which ends in a backslash. The third has no closing quote.
 _STRING = r"""Q[^Q\\\n]*(?:\\.[^Q\\\n]*){0,4096}Q|Q[^Q\n]*Q?"""
 _TOKEN = re.compile(rf"""[\w.+-]+|\#[^\n]*|{_STRING.replace("Q", '"')}|{_STRING.replace("Q", "'")}|\S""")
-# Most fields are `name: word` or `name: "text"`, with no second string after it.
-_PLAIN_FIELD = re.compile(r"""([A-Za-z_]\w*) ?: *(\w[\w.+-]*(?![\w.+-])|"[^"\\\n]*")\s*(?=[\w}])""")
 _CLOSER = {"{": "}", "<": ">"}
 _ENDS = ("}", ">", "")
 _QUOTES = ('"', "'")
-_LAYER_FIELDS = ("layer", "layers")
-_LONG_LISTS = (*_LAYER_FIELDS, "data", "diff", "double_data", "double_diff")  # a blob may be written out
 _MOST_STRAYS = 1000  # tokens out of place, after which the file is taken for no prototxt
 _LONGEST_LINE = 2000  # in which to look for an open quote
 
 
-@dataclass(eq=False)
 class Entry:
-    """One layer as it is written, or the net's own fields."""
+    """One layer as it is written, or the net's own fields. `name` is `layer`, `layers`, or nothing for the net."""
 
-    name: str  # `layer`, `layers`, or nothing for the net
-    span: Span
-    block: Block = field(default_factory=dict)
     fault: Fault | None = None  # the first in its syntax; any more are almost surely a consequence
-    values: int = 0
+    values = 0
+
+    def __init__(self, name: str, span: Span, block: Block) -> None:
+        self.name, self.span, self.block = name, span, block
 
 
 def read_entries(source: Source) -> tuple[Entry, list[Entry]]:
     """The net's own fields, and its layers."""
-    walk, head = _Walk(source), Entry("", (0, 0))
+    walk, head = _Walk(source), Entry("", (0, 0), {})
     walk.fields(head, head.block, "", 0)
     if walk.token:
         raise walk.fatal(f"this `{walk.token}` closes nothing", walk.span, "remove it, or add the opening one")
@@ -58,12 +53,12 @@ class _Walk:
         """Read fields up to a closing bracket."""
         while (name := self.token) not in _ENDS:
             start = self.span[0]
-            if self._plain_fields(entry, block):
+            if not depth and name in LAYER_FIELDS and self._plain_layer():
                 continue
             if not name.isidentifier():
                 self._unexpected(entry, prefix, "a field's name", depth)
                 continue
-            if depth and name in _LAYER_FIELDS and (entry.name, name) != ("layers", "layer"):  # that is V0
+            if depth and name in LAYER_FIELDS and (entry.name, name) != ("layers", "layer"):  # that is V0
                 self._nested_layer = self._nested_layer or self.span
             self._advance()
             if colon := self.token == ":":
@@ -83,15 +78,22 @@ class _Walk:
             if self.token in (",", ";"):
                 self._advance()
 
-    def _plain_fields(self, entry: Entry, block: Block) -> bool:
-        """Read a run of plain fields, each in one step. Token by token gives the same, in three times as long."""
-        text, at = self.source.text, self.span[0]
-        while (match := _PLAIN_FIELD.match(text, at)) and (name := match[1]) not in _LAYER_FIELDS:
-            self.span = match.span(2)
-            self._count(entry, name)
-            block.setdefault(name, []).append(Item(match[2], at, self.span[1]))
-            at = match.end()
-        return at > self.span[0] and bool(self._advance())
+    def _plain_layer(self) -> bool:
+        """Read the layer that begins here, if it can be done the quick way."""
+        if not (plain := plain_layer(self.source.text, self.span[0], limits.NET_VALUES - self._values)):
+            return False
+        self._add_layer(layer := Entry(self.token, plain.head, plain.block))
+        self.span = plain.end - 1, plain.end
+        self._count(layer, layer.name, plain.values)
+        self._advance()
+        if self.token in (",", ";"):
+            self._advance()
+        return True
+
+    def _add_layer(self, layer: Entry) -> None:
+        self.layers.append(layer)
+        if len(self.layers) > limits.LAYERS:
+            raise self.fatal(f"there are more than {limits.LAYERS:,} layers", layer.span, "split the net", "too-large")
 
     def fatal(self, message: str, span: Span, help: str, code: str = "syntax") -> ConversionError:
         return ConversionError(Diagnostic(code, message, self.source.place(span), help))
@@ -100,12 +102,8 @@ class _Walk:
         self._count(entry, name)
         token = self.token
         value: str | Block
-        if token in _CLOSER and depth == 0 and name in _LAYER_FIELDS:
-            self.layers.append(layer := Entry(name, (start, self.span[1])))
-            if len(self.layers) > limits.LAYERS:
-                raise self.fatal(
-                    f"there are more than {limits.LAYERS:,} layers", layer.span, "split the net", "too-large"
-                )
+        if token in _CLOSER and depth == 0 and name in LAYER_FIELDS:
+            self._add_layer(layer := Entry(name, (start, self.span[1]), {}))
             self._block(layer, layer.block, "", depth)
             return
         if token in _CLOSER:
@@ -140,9 +138,9 @@ class _Walk:
             raise self._unclosed(opener, opened)
         self._advance()
 
-    def _count(self, entry: Entry, name: str) -> None:
-        self._values += 1
-        entry.values += name not in _LONG_LISTS
+    def _count(self, entry: Entry, name: str, values: int = 1) -> None:
+        self._values += values
+        entry.values += name not in LONG_LISTS
         if entry.values > limits.LAYER_VALUES or self._values > limits.NET_VALUES:
             most = f"{limits.LAYER_VALUES:,} values in a layer, or {limits.NET_VALUES:,} in a net"
             help = "check the file, and keep weights in a caffemodel"

@@ -50,6 +50,8 @@ def as_float32(number: float) -> float:
 
 def read_string(text: str) -> str:
     """Bytes that are not UTF-8, as in a name in GBK, are spelled out. The weights' names are read alike."""
+    if text[0] == '"' and "\\" not in text and "\n" not in text:  # as nearly always
+        return text[1:-1]
     return _bytes(text).decode(errors="backslashreplace")
 
 
