@@ -22,7 +22,7 @@ BLOCK = 1 << 18  # elements: few enough to stay in the processor's cache from re
 class Tensor:
     """`read(start, stop)` gives that range of the flattened values.
 
-    Any thread may call it, and none writes into what it gives.
+    Any thread may call it. It gives a new array, or a view of values that are kept, which nobody may write into.
     """
 
     def __init__(self, shape: tuple[int, ...], dtype: DType, read: Callable[[int, int], Array]) -> None:
@@ -62,10 +62,12 @@ class Tensor:
 
     def blocks(self) -> Iterator[Array]:
         """The flattened values, a block at a time."""
-        return (block.numpy() for block in self.in_blocks())
+        return (block.read(0, block.size) for block in self.in_blocks())
 
     def in_blocks(self) -> list[Tensor]:
         """The same blocks, not yet read."""
+        if 0 < self.size <= BLOCK:
+            return [self]
         return [self.part(start, min(BLOCK, self.size - start)) for start in range(0, self.size, BLOCK)]
 
     def numpy(self) -> Array:
@@ -92,18 +94,17 @@ class Tensor:
 
         def read(start: int, stop: int) -> Array:
             values = self.read(start, stop)
-            result = np.empty_like(values)
+            values = values if values.base is None else values.copy()  # a new array is scaled in place
             row_factors = factors.take(np.arange(start // run, -(-stop // run)) % factors.size)
             # A block may begin and end in the middle of a run.
             head = min(-start % run, values.size)
-            rows = (values.size - head) // run
-            body = slice(head, head + rows * run)
+            end = values.size - (values.size - head) % run
             if head:
-                np.multiply(values[:head], row_factors[0], out=result[:head])
-            whole = row_factors[int(head > 0) :][:rows, None]
-            np.multiply(values[body].reshape(rows, run), whole, out=result[body].reshape(rows, run))
-            if body.stop < values.size:
-                np.multiply(values[body.stop :], row_factors[-1], out=result[body.stop :])
-            return result
+                values[:head] *= row_factors[0]
+            rows = values[head:end].reshape(-1, run)
+            rows *= row_factors[int(head > 0) :][: len(rows), None]
+            if end < values.size:
+                values[end:] *= row_factors[-1]
+            return values
 
         return Tensor(self.shape, self.dtype, read)

@@ -11,6 +11,7 @@ import pytest
 
 import caffe_parser
 from caffe_parser import limits
+from caffe_parser.frontend.weights.stored import WeightsFile
 from tests import caffemodel as cm
 from tests.nets import TINY, TINY_NET, assert_is_tiny, assert_refused, layer, load, outputs, refusal, source
 
@@ -200,3 +201,14 @@ def test_layer_weights_for_a_layer_that_the_caffemodel_lacks(tmp_path):
     assert_refused(tmp_path, "weights-mismatch", ["transpose"], net, layer_weights={"ab": tmp_path / "c.npy"})
     np.save(tmp_path / "c.npy", np.array([{}]), allow_pickle=True)
     assert_refused(tmp_path, "not-weights", [".npy"], net, layer_weights={"ab": tmp_path / "c.npy"})
+
+
+@pytest.mark.parametrize("count", [1, 1000, 4096, 4097])
+def test_any_order_of_reads_gives_the_files_values(tmp_path, count):
+    values = np.arange(20_000, dtype="<f4")
+    (path := tmp_path / "values").write_bytes(b"\0" + values.tobytes())
+    tensor = WeightsFile(path).run(1, values.size, values.dtype)
+    for start in (0, 0, 3096, 3097, 100, values.size - count):
+        read = tensor.read(start, start + count)
+        np.testing.assert_array_equal(read, values[start : start + count])
+        read[:] = -1  # a later read must not see this

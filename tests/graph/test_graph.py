@@ -78,3 +78,9 @@ def test_any_range_of_a_scaled_or_joined_tensor(run):
     for start in range(0, 60, 4):
         for stop in range(start + 1, 61, 7):
             np.testing.assert_array_equal(tensor.read(start, stop), expected[start:stop])
+
+
+def test_scaling_leaves_kept_values_as_they_are():
+    tensor = Tensor.of([1, 2, 3, 4])
+    assert tensor.scaled(np.array([2, 3]), 2).numpy().tolist() == [2, 4, 9, 12]
+    assert tensor.numpy().tolist() == [1, 2, 3, 4]

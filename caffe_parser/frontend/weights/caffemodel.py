@@ -16,15 +16,17 @@ from caffe_parser.diagnostics import ConversionError, file_error
 from caffe_parser.frontend.weights.integers import INT8, INT32, UINT64
 from caffe_parser.frontend.weights.stored import LEGACY_DIMS, StoredBlob, StoredLayers, WeightsFile, claimed_dims
 from caffe_parser.graph import Tensor
+from caffe_parser.graph.tensor import DType
 from caffe_parser.wire import Field, Raw
 
+_DOUBLE, _FLOAT, _HALF = map(np.dtype, ("<f8", "<f4", "<f2"))
 _NUMBERS = {
-    Blob.DOUBLE_DATA_FIELD_NUMBER: "<f8",
-    Blob.DATA_FIELD_NUMBER: "<f4",
-    Blob.DIFF_FIELD_NUMBER: "<f4",
-    Blob.DOUBLE_DIFF_FIELD_NUMBER: "<f8",
+    Blob.DOUBLE_DATA_FIELD_NUMBER: _DOUBLE,
+    Blob.DATA_FIELD_NUMBER: _FLOAT,
+    Blob.DIFF_FIELD_NUMBER: _FLOAT,
+    Blob.DOUBLE_DIFF_FIELD_NUMBER: _DOUBLE,
 }
-_RAW_TYPES = {0: "<f8", 1: "<f4", 2: "<f2"}
+_RAW_TYPES = {0: _DOUBLE, 1: _FLOAT, 2: _HALF}
 _HEADER = {Blob.DESCRIPTOR.fields_by_name[name].number for name in (*LEGACY_DIMS, "shape")}
 _C3D_WIDTH, _C3D_DATA = (5, wire.VARINT), (6, wire.BYTES)
 _RAW_DATA, _RAW_TYPE = (Blob.RAW_DATA_FIELD_NUMBER, wire.BYTES), (Blob.RAW_DATA_TYPE_FIELD_NUMBER, wire.VARINT)
@@ -91,7 +93,7 @@ def _walking(weights: WeightsFile) -> Iterator[_Walk]:
 
 
 @lru_cache(256)  # most blobs have one of a few shapes
-def _described(header: bytes) -> tuple[tuple[int, ...], str | None]:
+def _described(header: bytes) -> tuple[tuple[int, ...], DType | None]:
     """A blob's shape and the type of its raw data, from its fields other than its values."""
     blob = Blob.FromString(header)
     return claimed_dims(blob), _RAW_TYPES.get(blob.raw_data_type) if blob.HasField("raw_data_type") else None
@@ -164,7 +166,7 @@ class _Walk:
         dims, raw_type = _described(header)
         parts = runs.get(Blob.DOUBLE_DATA_FIELD_NUMBER) or runs.get(Blob.DATA_FIELD_NUMBER)
         # Ascend's schema has integers at NVCaffe's number for raw data, but gives no type with them.
-        if not parts and raw and raw_type:
+        if not parts and raw and raw_type is not None:
             return StoredBlob(dims, self._packed(raw, raw_type), self.weights.name, True)
         return StoredBlob(dims, Tensor.joined(parts or [Tensor.of([])]), self.weights.name, packed=packed)
 
@@ -174,14 +176,14 @@ class _Walk:
         data = [field for field in self.fields(width.end, end) if (field.number, field.kind) == _C3D_DATA]
         if len(dims) != 4 or len(data) != 1:
             raise wire.WireError(width.offset, overrun=False)
-        return StoredBlob((*dims, size), self._packed(data[0], "<f4"), self.weights.name)
+        return StoredBlob((*dims, size), self._packed(data[0], _FLOAT), self.weights.name)
 
     def _numbers(self, field: Field, limit: int) -> tuple[Tensor, int]:
         """The values that begin with `field`, packed or not, and the offset after them."""
         dtype = _NUMBERS[field.number]
         if field.kind == wire.BYTES:
             return self._packed(field, dtype), field.end
-        if field.kind == wire.VARINT or field.end - field.start != np.dtype(dtype).itemsize:
+        if field.kind == wire.VARINT or field.end - field.start != dtype.itemsize:
             raise wire.WireError(field.offset, overrun=False)
         # Unpacked, each value has a tag of its own, so the run lasts while that tag recurs.
         stride, tag = field.end - field.offset, wire.bytes_between(self.file, field.offset, field.start)
@@ -196,8 +198,8 @@ class _Walk:
         self._budget -= 16
         return self.weights.run(field.start, (end - field.offset) // stride, dtype, stride), end
 
-    def _packed(self, field: Field, dtype: str) -> Tensor:
-        count, rest = divmod(field.end - field.start, np.dtype(dtype).itemsize)
+    def _packed(self, field: Field, dtype: DType) -> Tensor:
+        count, rest = divmod(field.end - field.start, dtype.itemsize)
         if rest:
             raise wire.WireError(field.offset, overrun=False)
         return self.weights.run(field.start, count, dtype)

@@ -70,7 +70,7 @@ def _blob(weights: WeightsFile, dataset: Any) -> StoredBlob:
     if (offset := dataset.id.get_offset()) is not None and dataset.dtype.str in ("<f4", "<f8"):
         if offset + dataset.nbytes > weights.size:
             raise _refusal(weights, f"is truncated within `{path}`")
-        return StoredBlob(shape, weights.run(offset, size, dataset.dtype.str), weights.name)
+        return StoredBlob(shape, weights.run(offset, size, dataset.dtype), weights.name)
     row = math.prod(shape[1:])
 
     def read(start: int, stop: int) -> Array:

@@ -20,7 +20,7 @@ def integers(blob: StoredBlob, kind: int) -> Tensor | None:
         return None
     weights, field = blob.packed
     if kind == INT8:
-        return weights.run(field.start, count, "i1") if field.end - field.start == count else None
+        return weights.run(field.start, count, np.dtype("i1")) if field.end - field.start == count else None
     if field.end - field.start > min(count, _MOST_VARINTS) * _LONGEST_VARINT:
         return None
     with weights.opened() as file:

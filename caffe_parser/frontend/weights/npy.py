@@ -22,5 +22,5 @@ def read_npy(path: Path) -> StoredBlob:
             "not-weights", f"this is not a usable .npy file: {error}", path, "write it with numpy.save"
         ) from None
     if array.flags.c_contiguous:
-        return StoredBlob(array.shape, weights.run(array.offset, array.size, array.dtype.str), weights.name)
+        return StoredBlob(array.shape, weights.run(array.offset, array.size, array.dtype), weights.name)
     return StoredBlob(array.shape, Tensor.of(as_float32(array).reshape(-1)), weights.name)

@@ -14,10 +14,14 @@ import numpy as np
 
 from caffe_parser.diagnostics import ConversionError, file_error, reading, unreadable
 from caffe_parser.graph import FLOAT, Array, Tensor
+from caffe_parser.graph.tensor import DType
 from caffe_parser.stamps import stamp
 from caffe_parser.wire import Field
 
 LEGACY_DIMS = ("num", "channels", "height", "width")
+
+_READ_AHEAD = 1 << 14  # bytes
+_BYTE = np.dtype(np.uint8)
 
 
 class StoredBlob(NamedTuple):
@@ -60,6 +64,7 @@ class WeightsFile:
             with self.path.open("rb") as file:  # on Windows, `stat` and `fstat` can give different times
                 status = os.fstat(file.fileno())
         self.size, self._stamp = status.st_size, stamp(status)
+        self._recent: tuple[int, Array] = 0, np.empty(0, _BYTE)  # an offset, and the bytes from there on
 
     @contextmanager
     def opened(self) -> Iterator[BinaryIO]:
@@ -70,31 +75,43 @@ class WeightsFile:
                 if stamp(os.fstat(file.fileno())) != self._stamp:
                     raise self._changed()
 
-    def run(self, offset: int, count: int, dtype: str, stride: int = 0) -> Tensor:
+    def run(self, offset: int, count: int, dtype: DType, stride: int = 0) -> Tensor:
         """`count` numbers from `offset` on, `stride` bytes apart if they are not packed, as float32."""
-        width = np.dtype(dtype).itemsize
-        stride = stride or width
+        width = dtype.itemsize
 
-        def read(start: int, stop: int) -> Array:
-            data = self._bytes(offset + start * stride, (stop - start - 1) * stride + width)
+        def packed(start: int, stop: int) -> Array:
+            return as_float32(self._values(offset + start * width, stop - start, dtype))
+
+        def apart(start: int, stop: int) -> Array:
+            data = self._values(offset + start * stride, (stop - start - 1) * stride + width, _BYTE)
             return as_float32(np.ndarray(stop - start, dtype, data, strides=stride))
 
-        return Tensor((count,), FLOAT, read)
+        return Tensor((count,), FLOAT, apart if stride else packed)
 
-    def _bytes(self, offset: int, count: int) -> Array:
-        """What `opened` and a read would give, in a third of the time. A deep net has a thousand small blobs."""
-        data, done = np.empty(count, np.uint8), 0
+    def _values(self, offset: int, count: int, dtype: DType) -> Array:
+        """A deep net has a thousand small blobs, most of them side by side. So a small read fetches what follows."""
+        if (size := count * dtype.itemsize) > _READ_AHEAD:
+            return self._from_disk(offset, np.empty(count, dtype))
+        start, data = self._recent
+        if not start <= offset <= start + data.size - size:
+            ahead = np.empty(max(size, min(_READ_AHEAD, self.size - offset)), _BYTE)
+            start, data = self._recent = offset, self._from_disk(offset, ahead)
+        return np.frombuffer(data, dtype, count, offset - start).copy()
+
+    def _from_disk(self, offset: int, values: Array) -> Array:
+        """Fill `values`. With `opened` that would take three times as long."""
         try:
             with FileIO(self.path) as file:
                 file.seek(offset)
-                while done < count and (more := file.readinto(data.data[done:])):
+                done = file.readinto(values.data)
+                while done < values.nbytes and (more := file.readinto(values.view(_BYTE).data[done:])):
                     done += more
                 is_same = stamp(os.fstat(file.fileno())) == self._stamp
         except OSError as error:
             raise unreadable(self.name, error) from None
-        if done < count or not is_same:
+        if done < values.nbytes or not is_same:
             raise self._changed()
-        return data
+        return values
 
     def _changed(self) -> ConversionError:
         help = "wait until whatever writes it has finished, and run again"
