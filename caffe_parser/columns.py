@@ -10,8 +10,8 @@ from caffe_parser.diagnostics import printable
 _WIDEST = 60  # a longer cell would push every row out
 _GAP = 2
 _ROOM_TO_WRAP = 28  # the last column may be cut to this, since its text can go on below
-_SHAPE = re.compile(r"\[[^][]{0,40}\]")
-_LABEL = re.compile(r" *(\S{1,8} {2,}|(= )?[a-z]{1,8}: |--> )?")  # as in `  note    ...` and `   = help: ...`
+_SHAPE = r"\[[^][]{0,40}\]"
+_LABEL = r" *(\S{1,8} {2,}|(= )?[a-z]{1,8}: |--> )?"  # as in `  note    ...` and `   = help: ...`
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
@@ -33,9 +33,9 @@ def wrapped(line: str, width: int | None, indent: int | None = None) -> list[str
     if not width or _length(line) <= width:
         return [line]
     if indent is None:
-        indent = max(len(label[0]) if (label := _LABEL.match(line)) else 0, _GAP)
+        indent = max(len(label[0]) if (label := re.match(_LABEL, line)) else 0, _GAP)
     room = max(width - (_length(line) - len(line)), width // 2, 1)  # textwrap takes each character for one column
-    glued = _SHAPE.sub(lambda shape: shape[0].replace(" ", _GLUE), line)
+    glued = re.sub(_SHAPE, lambda shape: shape[0].replace(" ", _GLUE), line)
     parts = textwrap.wrap(glued, room, subsequent_indent=" " * indent, break_long_words=False, break_on_hyphens=False)
     # A word that is too long for its place moves left, as far as it needs and can.
     cuts = (min(max(_length(part) - width, 0), len(part) - len(part.lstrip(" "))) for part in parts)

@@ -17,7 +17,7 @@ from caffe_parser.graph.attributes import described
 from caffe_parser.graph.definition import REQUIRED, OpDefinition
 from caffe_parser.graph.size import Size
 from caffe_parser.graph.value import CALLS
-from caffe_parser.ops import OPS
+from caffe_parser.ops import every_op
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "plugin-reference.md"
 
@@ -116,7 +116,7 @@ def page() -> str:
         attributes=", ".join(f"`{name}`" for name in sorted(vars(Value)) if not name.startswith("_")),
         size=text(Size),
         functions=", ".join(sorted({function(*pair) for pair in CALLS.items() if callable(pair[0])})),
-        ops="".join(row(OPS[name]) for name in sorted(OPS, key=str.casefold)),
+        ops="".join(row(every_op()[name]) for name in sorted(every_op(), key=str.casefold)),
         mapper=methods("g", OnnxBuilder, MAPPER),
     )
 

@@ -2,7 +2,6 @@
 
 import io
 import os
-import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -43,7 +42,11 @@ class _RedirectedOutput(io.FileIO):
 
 def terminal_width(*, err: bool = False) -> int | None:
     """The columns of standard output, or of standard error. None for a file or a pipe, where lines stay whole."""
-    return shutil.get_terminal_size().columns if (sys.stderr if err else sys.stdout).isatty() else None
+    if not (sys.stderr if err else sys.stdout).isatty():
+        return None
+    import shutil
+
+    return shutil.get_terminal_size().columns
 
 
 def show(*lines: str) -> None:

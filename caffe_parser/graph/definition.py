@@ -29,6 +29,7 @@ class Trait(Flag):
     COPIES = auto()  # it only moves values, so they may be of any dtype
     KEEPS_ORDER = auto()  # its output is its first input, in whatever shape
     SORTS = auto()  # its rows come in an order that a near-tie changes
+    DETECTS = auto()  # it makes or pads a varying number of rows, and every target takes its form in `detectors.py`
     SATURATES = auto()  # its values crowd at 0 and 1, and runtimes approximate it to an absolute error
     KEEPS_GAIN = auto()  # a positive factor on one channel of its inputs comes out on the same channel
     PICKS = auto()  # each result is one of the values in the same channel of its input
@@ -44,7 +45,7 @@ class Port(NamedTuple):
     dynamic: bool = False  # any number of values, named x0, x1, ...
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class OpDefinition:
     """An op. The fields after `rule` are the keywords of `defines`, or are set by the other decorators."""
 
@@ -63,7 +64,7 @@ class OpDefinition:
     # Each of the next four is given a node. None or False says that it does not apply.
     is_identity: Callable[[Any], bool] | None = None  # whether it changes nothing
     cells: Callable[[Any, int], Any] | None = None  # (scale, shift): cell i lies on scale * i + shift of its input
-    affine: Callable[[Any], Any] | None = None  # (gain, offset) for each channel, if that is all that it does
+    affine: Callable[[Any], Any] | None = None  # rows of gains and of offsets, if that is all that it does
     scaled_weights: Callable[[Any, Any], Any] | None = None  # its weights, with each output channel's times a gain
     kernel: Callable[..., Any] | None = None
     is_composite: bool = False  # the kernel runs on values too, which says the op in other ops

@@ -1,6 +1,6 @@
 """The ops that a graph can have, and the decorators that define them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from caffe_parser.diagnostics import did_you_mean
@@ -12,10 +12,20 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Registry(dict[str, OpDefinition]):
-    """Definitions by op type. Each graph has its own, so graphs with different plugins can live side by side."""
+    """Definitions by op type. Each graph has its own, so graphs with different plugins can live side by side.
+
+    `more` gives further definitions, and is called only when a type is missed.
+    """
+
+    def __init__(self, ops: Mapping[str, OpDefinition] = {}, more: Callable[[], Mapping[str, OpDefinition]] = dict):
+        super().__init__(ops)
+        self._more = more
 
     def __missing__(self, op_type: str) -> OpDefinition:
-        raise BadOp(f"no op `{op_type}` is defined; {did_you_mean(str(op_type), self)}")
+        self.update({**self._more(), **self})
+        if op_type not in self:
+            raise BadOp(f"no op `{op_type}` is defined; {did_you_mean(str(op_type), self)}")
+        return self[op_type]
 
     def defines(self, *op_types: str, **facts: Any) -> Callable[[Function], Function]:
         """Define ops by their shape rule, which returns one shape, or a list of them for several outputs.

@@ -259,7 +259,7 @@ def fsr_detection_output(
     return [in_eight_columns(counts.reshape(batch, num_classes, 1)), kept.reshape(batch, num_classes, most, 8)]
 
 
-@defines("FixedRows", outputs=("y", "count"), discrete=["count"])
+@defines("FixedRows", outputs=("y", "count"), discrete=["count"], traits=Trait.DETECTS)
 def fixed_rows_shape(x: Shape, *, rows: Count) -> list[Shape]:
     """`x`, with zeros after it up to `rows` along its first axis, and how many rows it had."""
     return [(rows, *at_least(x, 1)[1:]), (1, 1)]

@@ -1,12 +1,22 @@
 """The registry of the built-in ops."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from caffe_parser.graph import OpDefinition, Registry, Value
+from caffe_parser.packages import import_all
 
-OPS = Registry()
+
+@cache
+def every_op() -> Registry:
+    """`OPS`, once every family has been imported."""
+    import_all("caffe_parser.ops")
+    return OPS
+
+
+OPS = Registry(more=every_op)
 
 defines, elementwise, computes, composes, probes = OPS.defines, OPS.elementwise, OPS.computes, OPS.composes, OPS.probes
 

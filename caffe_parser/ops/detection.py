@@ -93,7 +93,7 @@ def seeded_priors(rng: Any, attrs: Any, shapes: Any, shape: Ints) -> Array:
     return np.stack([random_corners(rng, count, 1, 1), np.tile([0.1, 0.1, 0.2, 0.2], (count, 1))])[: shape[1]]
 
 
-@defines("DetectionOutput", traits=Trait.SORTS, samples={"priors": seeded_priors})
+@defines("DetectionOutput", traits=Trait.SORTS | Trait.DETECTS, samples={"priors": seeded_priors})
 def detection_output_shape(
     loc: Shape,
     conf: Shape,

@@ -23,7 +23,12 @@ def seeded_image_info(rng: Any, attrs: Mapping[str, Any], shapes: Mapping[str, I
     return [size * attrs["feat_stride"] for size in shapes["cls_prob"][2:]] + [1] * (math.prod(shape) - 2)
 
 
-@defines("RegionProposal", outputs=("rois", "scores"), traits=Trait.SORTS, samples={"im_info": seeded_image_info})
+@defines(
+    "RegionProposal",
+    outputs=("rois", "scores"),
+    traits=Trait.SORTS | Trait.DETECTS,
+    samples={"im_info": seeded_image_info},
+)
 def region_proposal_shape(
     cls_prob: Shape,
     bbox_delta: Shape,

@@ -13,7 +13,7 @@ from caffe_parser.ops.boxes import best_first, survivors
 from caffe_parser.ops.built_in import computes, defines, probes
 
 
-@defines("YoloDetectionOutput", traits=Trait.SORTS)
+@defines("YoloDetectionOutput", traits=Trait.SORTS | Trait.DETECTS)
 def yolo_detection_output_shape(
     *x: Shape,
     N: Count,

@@ -1,6 +1,5 @@
 """The model options, defined once for the command line, the Python API and batch files."""
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -171,9 +170,15 @@ class Options:
         """What differs from the defaults, for a model's metadata. Paths are the user's own and are left out."""
         default = Options()
         return {
-            each.name: json.dumps(value, sort_keys=True, default=lambda _: "<file>")
+            each.name: _as_json(value)
             for each in fields(self)
             if each.metadata["stage"] == stage
             and each.name not in ("dump_passes", "save_ranges")
             and (value := getattr(self, each.name)) != getattr(default, each.name)
         }
+
+
+def _as_json(value: Any) -> str:
+    import json  # a conversion with no options does without
+
+    return json.dumps(value, sort_keys=True, default=lambda _: "<file>")

@@ -1,15 +1,19 @@
 """Output files that appear whole or not at all, with the permissions of the files that they replace."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from caffe_parser.diagnostics import failure, file_error, reason
-from caffe_parser.output.publishing import MainWriter, lock_of, publish, publish_with_side_files
-from caffe_parser.output.scratch import descriptor_path, remove_abandoned, scratch_folder
+from caffe_parser.output.scratch import descriptor_path, lock_of, remove_abandoned, scratch_folder
+
+if TYPE_CHECKING:
+    from caffe_parser.output.publishing import MainWriter
 
 
 class Output:
@@ -56,6 +60,8 @@ class Output:
             with suppress(FileExistsError):  # a new file needs no hidden name on its way
                 self._link(self.target.name, self.target)
                 return
+        from caffe_parser.output.publishing import publish, publish_with_side_files
+
         main, *sides = self._named_files()
         if self._write_main:
             publish_with_side_files(main, sides, self.target, self._write_main)

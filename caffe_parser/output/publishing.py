@@ -14,16 +14,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from caffe_parser.output.access import copy_access
-from caffe_parser.output.scratch import hidden_name, locked
+from caffe_parser.output.scratch import lock_of, locked
 
 MainWriter = Callable[[BinaryIO, Sequence[str]], None]  # writes a main file that refers to these side files
 
 _Move = tuple[Path, Path]  # from, and to
-
-
-def lock_of(target: Path) -> Path:
-    """The file that exists while `target` is published with side files, or if a kill ended that."""
-    return target.with_name(f"{hidden_name(target.name.casefold())}.publishing")
 
 
 def publish(main: Path, target: Path) -> None:

@@ -6,7 +6,6 @@ lock is free has been abandoned.
 
 import os
 import platform
-import shutil
 import time
 import zlib
 from collections.abc import Iterator
@@ -25,9 +24,16 @@ def hidden_name(key: str) -> str:
     return f"{_PREFIX}{zlib.crc32(ascii(key).encode()):08x}"
 
 
+def lock_of(target: Path) -> Path:
+    """The file that exists while `target` is published with side files, or if a kill ended that."""
+    return target.with_name(f"{hidden_name(target.name.casefold())}.publishing")
+
+
 @contextmanager
 def scratch_folder(home: Path) -> Iterator[Path]:
     """A private folder in `home`, which is removed at the end."""
+    import shutil
+
     folder = home / f"{hidden_name(platform.node())}-{os.urandom(6).hex()}"
     with locked(folder.with_suffix(".lock")):
         try:
@@ -51,6 +57,8 @@ def remove_abandoned(home: Path) -> None:
     with suppress(OSError):
         names = os.listdir(home)  # noqa: PTH208 - several times faster than pathlib, in a folder of many models
     for lock in (home / name for name in names if name.startswith(_PREFIX) and name.endswith(".lock")):
+        import shutil
+
         with suppress(OSError):
             is_local = lock.name.startswith(hidden_name(platform.node()))
             if is_local or time.time() - lock.stat().st_mtime > _OTHER_MACHINE_SECONDS:

@@ -10,7 +10,7 @@ from caffe_parser.frontend import Fork, Parser
 from caffe_parser.frontend.prototxt.schema import Schema
 from caffe_parser.frontend.steps import PLACEHOLDERS
 from caffe_parser.graph import OpDefinition
-from caffe_parser.ops import OPS
+from caffe_parser.ops import every_op
 from caffe_parser.plugins import guards
 from caffe_parser.plugins.decorators import Registration
 from caffe_parser.plugins.faults import place_of
@@ -56,7 +56,7 @@ def _latest(plugins: Sequence[Plugin]) -> list[Registration]:
 
 
 def _is_built_in(op_type: str) -> bool:
-    return op_type in OPS or op_type in ("Const", "Data", *PLACEHOLDERS)
+    return op_type in every_op() or op_type in ("Const", "Data", *PLACEHOLDERS)
 
 
 def _definition(each: Registration) -> OpDefinition:

@@ -8,8 +8,7 @@ from caffe_parser.forks import BUILT_IN
 from caffe_parser.frontend import Catalogue, Imported, Parser, import_net
 from caffe_parser.frontend.prototxt import Prototxt
 from caffe_parser.frontend.prototxt.schema import Schema
-from caffe_parser.graph import Registry
-from caffe_parser.ops import OPS
+from caffe_parser.ops import new_registry
 from caffe_parser.options import Options
 from caffe_parser.plugins.decorators import REGISTERED
 from caffe_parser.plugins.installed import installed_plugins
@@ -21,7 +20,7 @@ class Extension:
     """What --plugin, --python-path, --proto and --custom-op add. The modules for each are imported only on use."""
 
     def __init__(self, options: Options) -> None:
-        self._options, self.ops, self.files = options, Registry(OPS), list[Path]()
+        self._options, self.ops, self.files = options, new_registry(), list[Path]()
         own: dict[str, Parser] = {}
         self.schema: Schema | None = None  # that of --proto
         if options.proto:

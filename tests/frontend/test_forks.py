@@ -22,6 +22,13 @@ def test_a_stock_net_loads_no_fork(tmp_path):
     assert "of_forks" not in done.stdout
 
 
+def test_a_classifier_converts_without_the_detectors_ops(tmp_path):
+    code = "import sys, caffe_parser; caffe_parser.convert(*sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", code, *TINY.write(tmp_path), tmp_path / "net.onnx"]
+    modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert not {"caffe_parser.ops.detection", "caffe_parser.targets.forms.detectors"} & set(modules)
+
+
 @pytest.mark.parametrize("kind", ["BN", "Normalize", "BatchNorm"])
 def test_check_without_weights_leaves_to_them_what_they_would_settle(tmp_path, kind):
     report = check_net(*write(tmp_path, source(1, 3, 4, 4) + layer("y", kind, "x")))

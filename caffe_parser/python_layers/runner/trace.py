@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from caffe_parser.diagnostics import ConversionError, Place
-from caffe_parser.graph import Array, ComputeGraph, Edge, GraphBuilder, Registry, Shape, Value, show, static
+from caffe_parser.graph import Array, ComputeGraph, Edge, GraphBuilder, Shape, Value, show, static
 from caffe_parser.graph.compute_graph import needed
-from caffe_parser.ops import OPS
+from caffe_parser.ops import new_registry
 from caffe_parser.python_layers.messages import Instruction, Program, Request
 from caffe_parser.python_layers.runner.importer import Importer
 from caffe_parser.python_layers.runner.instance import CORRECT, FAULT, Instance, Watchdog, Weights
@@ -65,7 +65,7 @@ def traced(importer: Importer, watchdog: Watchdog, request: Request, weights: We
     """The graph is that of the first pass. A second shows whether any data is carried over."""
     RECORD.clear()
     sized.RESULTS.clear()
-    graph = ComputeGraph("layer", Registry(OPS))
+    graph = ComputeGraph("layer", new_registry())
     builder = _Builder(graph, "layer", Place())
     inputs = {name: Value(builder, graph.add_input(name, shape_of(x), Place())) for name, x in request.inputs.items()}
 

@@ -6,8 +6,7 @@ forms of the detectors. Ascend's chips also take those in `chips.py`.
 
 from collections.abc import Sequence
 
-from caffe_parser.graph import ComputeGraph
-from caffe_parser.targets.forms.detectors import DETECTORS
+from caffe_parser.graph import ComputeGraph, Trait
 from caffe_parser.targets.mappers import Mappers
 
 
@@ -20,7 +19,8 @@ def in_forms(graph: ComputeGraph, detections: str, for_chips: bool, own: Sequenc
         from caffe_parser.targets.forms.decoded import without_nms
 
         graph = without_nms(graph)
-    if not for_chips and not any(node.type in forms for forms in (DETECTORS, *own) for node in graph.nodes):
+    owned = {op_type for forms in own for op_type in forms}
+    if not for_chips and not any(node.type in owned or node.has(Trait.DETECTS) for node in graph.nodes):
         return graph
     from caffe_parser.targets.forms.rewriting import rewritten
 
