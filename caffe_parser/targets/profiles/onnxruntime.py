@@ -3,10 +3,11 @@
 import math
 from typing import Any
 
-from caffe_parser.graph import ComputeGraph, Node, Tensor, static
+from caffe_parser.graph import ComputeGraph, Ints, Node, Tensor, static
 from caffe_parser.graph.shape import fixed
 from caffe_parser.options import Options
 from caffe_parser.targets.forms import in_forms, winograd
+from caffe_parser.targets.forms.channel_blocks import in_whole_blocks
 from caffe_parser.targets.int8_forms import STANDARD
 from caffe_parser.targets.mappers import Mappers
 from caffe_parser.targets.onnx import OnnxBuilder, OnnxTarget, OnnxValue
@@ -14,6 +15,7 @@ from caffe_parser.targets.onnx.mappers.normalization import lrn_base
 
 _mappers = Mappers()
 _FEW = 1024  # up to so many values, starting a few more ops takes longer than the slow kernel does
+_LEAST_CELLS = 16  # in a map, for a sum across maps to be quick
 
 
 def _has_many_values(node: Node) -> bool:
@@ -75,14 +77,26 @@ def lrn_across_channels(
     return _divided_by_power(g, x, g.squeeze(base, 1), beta)
 
 
+def _is_across_maps(node: Node) -> bool:
+    cells = static(node.output.shape[node.attrs["axes"][0] + 1 :])
+    return _has_many_values(node) and (cells is None or math.prod(cells) >= _LEAST_CELLS)
+
+
+@_mappers.maps("SoftmaxV2", when=_is_across_maps)
+def softmax_across_maps(g: OnnxBuilder, x: OnnxValue, *, axes: Ints) -> OnnxValue:
+    """The runtime's Softmax transposes the maps there and back, which takes several times as long as these five ops."""
+    powers = g.node("Exp", x - g.reduce("ReduceMax", x, axes))
+    return powers / g.reduce("ReduceSum", powers, axes)
+
+
 class OnnxRuntimeTarget(OnnxTarget):
-    """The target, with Winograd's convolution where no later layer could mind it."""
+    """The target, with Winograd's convolution where no later layer could mind it, and channels in whole blocks."""
 
     def formed(self, graph: ComputeGraph, options: Options) -> ComputeGraph:
         """The convolutions are chosen before the detectors' forms, which round and compare by themselves."""
         formed, names, forms = super().formed(graph, options), winograd.serving(graph), Mappers()
         forms.maps("Conv2D", when=lambda node: node.name in names)(winograd.convolution)
-        return in_forms(formed, "caffe", for_chips=False, own=[forms]) if names else formed
+        return in_whole_blocks(in_forms(formed, "caffe", for_chips=False, own=[forms]) if names else formed)
 
 
 target = OnnxRuntimeTarget("ONNX Runtime", _mappers, int8=STANDARD)

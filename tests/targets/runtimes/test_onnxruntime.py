@@ -21,6 +21,7 @@ LRNS = [
     "local_size: 3 alpha: -0.001 beta: -1",
     "local_size: 3 alpha: 0.5 norm_region: WITHIN_CHANNEL",
 ]
+FILLED = 'kernel_size: 3 weight_filler { type: "xavier" }'
 WAYS = [{"opset": 7}, {"opset": 21}, {"fp16": True}, {"input_shape": {"x": "N,8,H,W"}}]
 
 
@@ -137,3 +138,58 @@ def test_rounding_beside_a_black_area_is_not_scaled_up(tmp_path, fields, convolu
     caffe_parser.save(graph, path := tmp_path / "m.onnx", target="onnxruntime")
     np.testing.assert_allclose(run_onnx(path, {"x": x})["n"], caffe_parser.run(graph, {"x": x})["n"], atol=1e-4)
     assert op_types(path).count("Conv") == convolutions
+
+
+@pytest.mark.parametrize("way", WAYS, ids=str)
+def test_a_softmax_across_maps_is_plain_ops(tmp_path, way):
+    graph = write(tmp_path, source(2, 8, 9, 11) + layer("y", "Softmax", "x"))
+    caffe_parser.convert(*graph, path := tmp_path / "m.onnx", target="onnxruntime", **way)
+    assert "Softmax" not in op_types(path)
+    x = noise(2, 8, 9, 11) * np.logspace(-2, 4, 11, dtype=np.float32)
+    powers = np.exp(x.astype(float) - x.max(1, keepdims=True))
+    np.testing.assert_allclose(run_onnx(path, {"x": x})["y"], powers / powers.sum(1, keepdims=True), 2e-5, 1e-30)
+
+
+def test_a_softmax_over_rows_stays_whole(tmp_path):
+    files = write(tmp_path, source(100, 21, 1, 1) + layer("y", "Softmax", "x"))
+    caffe_parser.convert(*files, tmp_path / "m.onnx", target="onnxruntime")
+    assert op_types(tmp_path / "m.onnx") == ["Softmax"]
+
+
+def convolution(name, bottom, outputs, fields=""):
+    return layer(
+        name, "Convolution", bottom, more=f"convolution_param {{ num_output: {outputs} kernel_size: 3 {fields} }}"
+    )
+
+
+ODD_NET = source(2, 3, 12, 12) + convolution("a", "x", 10) + layer("p", "PReLU", "a")
+ODD_NET += layer("m", "Pooling", "p", more="pooling_param { kernel_size: 2 stride: 2 }") + convolution("b", "m", 12)
+ODD_NET += layer("r", "ReLU", "b") + layer("y", "InnerProduct", "r", more="inner_product_param { num_output: 5 }")
+ODD_WEIGHTS = {
+    "a": [noise(10, 3, 3, 3), noise(10)],
+    "p": [noise(10)],
+    "b": [noise(12, 10, 3, 3), noise(12)],
+    "y": [noise(5, 108), noise(5)],
+}
+
+
+def filter_counts(path):
+    return sorted(each.dims[0] for each in onnx.load(path).graph.initializer if len(each.dims) == 4)
+
+
+@pytest.mark.parametrize(
+    ("more", "way", "counts"),
+    [
+        ("", {}, [16, 16]),
+        ("", {"opset": 7, "input_shape": "x:N,3,12,12"}, [16, 16]),
+        ("", {"outputs": "m,y"}, [10, 16]),
+        (layer("s", "Sigmoid", "p"), {}, [10, 16]),
+        (layer("s", "Sigmoid", "r"), {}, [12, 16]),
+        (convolution("c", "m", 4), {"fill_missing": True}, [4, 16, 16]),
+        (convolution("c", "m", 4, "group: 2"), {"fill_missing": True}, [4, 10, 16]),
+    ],
+)
+def test_channels_are_widened_where_no_reader_could_tell(tmp_path, more, way, counts):
+    files, path = write(tmp_path, ODD_NET + more.replace("kernel_size: 3", FILLED), ODD_WEIGHTS), tmp_path / "m.onnx"
+    assert caffe_parser.convert(*files, path, target="onnxruntime", verify=True, **way).verification.passed
+    assert filter_counts(path) == counts
