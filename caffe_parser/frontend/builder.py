@@ -5,7 +5,6 @@ import operator
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -25,21 +24,18 @@ from caffe_parser.options import Options
 Setting = TypeVar("Setting", bool, int, float, str, tuple[float, ...])
 
 
-@dataclass(eq=False)
 class Context:
     """What the layers of one import share."""
 
-    options: Options
-    graph: ComputeGraph
-    parameters: Parameters
-    settings: Settings
-    problems: list[Diagnostic]
-    missing: list[Diagnostic] = field(default_factory=list)  # layers that found no weights
-    notes: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
-    consts: dict[Tensor, Edge] = field(default_factory=dict)
-    more_outputs: dict[str, Edge] = field(default_factory=dict)
-    forks: set[str] = field(default_factory=set)  # those that the user named, or that the net has shown
-    memory: dict[object, Any] = field(default_factory=dict)  # what parsers keep from one layer to the next
+    def __init__(self, options: Options, graph: ComputeGraph, parameters: Parameters, settings: Settings) -> None:
+        self.options, self.graph, self.parameters, self.settings = options, graph, parameters, settings
+        self.problems: list[Diagnostic] = []
+        self.missing: list[Diagnostic] = []  # layers that found no weights
+        self.notes: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self.consts: dict[Tensor, Edge] = {}
+        self.more_outputs: dict[str, Edge] = {}
+        self.forks: set[str] = set()  # those that the user named, or that the net has shown
+        self.memory: dict[object, Any] = {}  # what parsers keep from one layer to the next
 
     @cached_property
     def layers_by_kind(self) -> dict[str, list[Layer]]:
@@ -145,7 +141,7 @@ class OpBuilder(GraphBuilder):
 
     def weights(self, *blobs: Blob) -> list[Any]:
         """All the layer's learned blobs as values. Give a `Blob(name, shape, filler)` for each, in Caffe's order."""
-        blobs = tuple(Blob(x.name, _learnable(x.shape), x.filler, x.is_scale) for x in blobs)
+        blobs = tuple(map(_learnable, blobs))
         try:
             self.learned = self._context.parameters.take(self.layer, blobs, self.note, self._bilinear_dialect)
             self.is_filled = len(self.stored) < len(blobs)
@@ -211,7 +207,7 @@ class OpBuilder(GraphBuilder):
         )
 
 
-def _learnable(sizes: Iterable[Any]) -> tuple[int, ...]:
-    """A blob's shape as plain numbers. A dynamic size in it is pinned."""
-    checked(shape := tuple(map(operator.index, sizes)))
-    return shape
+def _learnable(blob: Blob) -> Blob:
+    """The blob with its shape as plain numbers. A dynamic size in it is pinned."""
+    checked(shape := tuple(map(operator.index, blob.shape)))
+    return Blob(blob.name, shape, blob.filler, blob.is_scale)

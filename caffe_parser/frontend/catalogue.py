@@ -29,17 +29,17 @@ class ForkEntry(NamedTuple):
     layers: list[str]
 
 
-@dataclass(eq=False)
 class Trial:
     """One of the imports that `readings.py` compares."""
 
-    fork: Fork | None = None  # whose unmarked readings it takes, if any. With None, it asks where it suspects one
-    # The import fills in the rest.
-    layers: Sequence[Layer] = ()  # those that no output needs included
-    asked_about: set[Fork] = field(default_factory=set)
+    def __init__(self, fork: Fork | None = None) -> None:
+        self.fork = fork  # whose unmarked readings it takes, if any. With None, it asks where it suspects one
+        # The import fills in the rest.
+        self.layers: Sequence[Layer] = ()  # those that no output needs included
+        self.asked_about: set[Fork] = set()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Catalogue:
     """`forks_naming(word)` loads the forks that have that type, mark or name, or all for None."""
 

@@ -34,7 +34,7 @@ class Dialects:
 
     def __init__(self, catalogue: Catalogue, context: Context, head: Layer, layers: Sequence[Layer]) -> None:
         self._catalogue, self._context = catalogue, context
-        words = {*_unusual_words(head, NET), *(word for layer in layers for word in _unusual_words(layer, LAYER))}
+        words = {*_unusual_words([head], NET), *_unusual_words(layers, LAYER)}
         if context.parameters.has_raw_blobs:
             words.add("raw_data")
         # The forks that the net has shown, by a mark or by a layer that no other fits.
@@ -48,6 +48,7 @@ class Dialects:
         self._remaining: dict[frozenset[Parser], None] = {}
         # The types that have an unmarked reading in a fork which has some other layer of the net.
         self._unmarked_types: set[str] = set()
+        self._fitting_stock: set[Layer] = set()  # the layers that stock Caffe was found to read
         for layer in layers:
             with suppress(LayerError):  # it is reported when the layer is parsed
                 self._learn_from(layer)
@@ -139,10 +140,14 @@ class Dialects:
 
     def _is_in_doubt(self, layer: Layer, first: Parser) -> bool:
         """Whether any but stock Caffe's parser has to be looked at. If not, no fork is loaded."""
-        if not self._is_stock(first) or first.is_contested or any(self._misfit(layer, first)):
-            return True
+        if layer not in self._fitting_stock:
+            if not self._is_stock(first) or first.is_contested or any(self._misfit(layer, first)):
+                return True
+            self._fitting_stock.add(layer)
         if layer.kind in self._unmarked_types:
             return True
+        if not (self._remaining or self._shown):
+            return False
         is_type_in_doubt = any(parser.type == layer.kind for remaining in self._remaining for parser in remaining)
         return is_type_in_doubt or any(layer.kind in fork.parsers or layer.kind in fork.shares for fork in self._shown)
 
@@ -175,11 +180,11 @@ def _prefer(parsers: list[Parser], condition: Callable[[Parser], object]) -> lis
     return parsers if len(parsers) == 1 else list(filter(condition, parsers)) or parsers
 
 
-def _unusual_words(layer: Layer, schema: Schema) -> list[str]:
+def _unusual_words(layers: Sequence[Layer], schema: Schema) -> list[str]:
     """The names of the fields and of the engines that stock Caffe lacks."""
-    words = [fault.name for fault in layer.misfits(schema) if isinstance(fault, UnknownField)]
-    messages = [item.value for items in layer.block.values() for item in items if isinstance(item.value, dict)]
-    for block in (layer.block, *messages):
-        for item in block.get("engine", ()):
-            words += set(re.findall(r"\w+", str(item.value))) - {"DEFAULT", "CAFFE", "CUDNN"}
+    words = [fault.name for layer in layers for fault in layer.misfits(schema) if isinstance(fault, UnknownField)]
+    blocks = [layer.block for layer in layers]
+    blocks += [item.value for x in blocks for items in x.values() for item in items if isinstance(item.value, dict)]
+    for engine in {str(item.value) for block in blocks for item in block.get("engine", ())}:
+        words += set(re.findall(r"\w+", engine)) - {"DEFAULT", "CAFFE", "CUDNN"}
     return words

@@ -21,7 +21,7 @@ Tops = Any  # what a parser returns: a value or an array, or a list with one for
 MANY = limits.LAYER_BLOBS
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Parser:
     """One fork's reading of one layer type. The fields after `parse` are the keywords of `Fork.parses`."""
 
@@ -89,7 +89,7 @@ def dialects_of(parsers: Iterable[Parser]) -> dict[str, str]:
     return {name: meaning for parser in parsers for name, meaning in parser.dialects.items()}
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Fork:
     """`marks` are words that only this fork's files have: names of fields that change no result, or of engines."""
 

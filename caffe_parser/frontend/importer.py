@@ -23,7 +23,7 @@ from caffe_parser.graph import ComputeGraph, Ints, Names, Registry
 from caffe_parser.options import Options
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Imported:
     """With any `problems`, the graph has placeholders for the layers concerned, and is only fit to be shown."""
 
@@ -98,7 +98,7 @@ def import_net(
         graph.edge_names = Names(wiring.blobs)
         parameters = Parameters(layers, stored, given, options.fill_missing, are_known, graph.budget)
         shaped = replace(options, input_shape={**options.input_shape, **shapes})
-        context = Context(shaped, graph, parameters, settings, [])
+        context = Context(shaped, graph, parameters, settings)
         return StepImporter(context, catalogue, Dialects(catalogue, context, prototxt.head, layers), wiring)
 
     inputs = None

@@ -21,6 +21,7 @@ from caffe_parser.limits import Budget
 FILLED = "had no weights, and got its fillers' values (--fill-missing)"
 MADE_UP = "had no weights and no filler, and got made-up values (--fill-missing)"
 
+_UNSHARED = BlobSpec()
 _MOST_SUGGESTIONS = 20
 _OTHER_NET = "check that the prototxt and the weights belong together, and the input's size"
 
@@ -38,7 +39,7 @@ class WeightsMissing(LayerError):
     """Nothing gives a layer its values, where Caffe would silently keep its fillers'."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Parameters:
     """`stored` is the weights file, and `given` holds the blobs of --layer-weights."""
 
@@ -86,10 +87,11 @@ class Parameters:
         self, layer: Layer, blobs: Sequence[Blob], note: Callable[[str], None], bilinear_dialect: Callable[[], str]
     ) -> list[Tensor]:
         name, found = layer.written_name, self._found(layer)
-        specs = [*layer.specs[: len(blobs)], *[BlobSpec()] * (len(blobs) - len(layer.specs))]
+        specs = [*layer.specs[: len(blobs)], *[_UNSHARED] * (len(blobs) - len(layer.specs))]
         from_code = name in self.given and len(found) == len(self.given[name])
-        shares_rest = all(spec.name for spec in specs[len(found) :])  # HDF5 holds a shared blob only once
-        if len(found) > len(blobs) or (0 < len(found) < len(blobs) and not from_code and not shares_rest):
+        is_short = 0 < len(found) < len(blobs) and not from_code
+        # HDF5 holds a shared blob only once.
+        if len(found) > len(blobs) or (is_short and not all(spec.name for spec in specs[len(found) :])):
             message = f"the layer has {len(blobs)} blobs, but its weights have {len(found)}"
             raise LayerError(message, code="weights-mismatch", help=f"check bias_term; {_OTHER_NET}")
         tensors, twin = [], self._loaded.setdefault(name, layer) is not layer

@@ -49,9 +49,9 @@ class StepImporter(NamedTuple):
             errors.append(error)
         except ShapeUnknown:
             pass
-        self.context.problems += [op.diagnostic(e) for e in errors[:_MOST_FAULTS] if e.code != "syntax"]
         is_valid = tops is not None
         if tops is None:
+            self.context.problems += [op.diagnostic(e) for e in errors[:_MOST_FAULTS] if e.code != "syntax"]
             kind = UNSUPPORTED if self.catalogue.first(layer) is None else FAULTY if errors else UNCHECKED
             op.nodes.append(self.context.graph.add_placeholder(kind, layer.name, edges, len(step.tops), layer.place))
             tops = list(op.nodes[-1].outputs.values())
@@ -63,7 +63,7 @@ class StepImporter(NamedTuple):
         layer = step.layer
         if step.view:
             return _own(op, [op.bottom.reshape(op.bottoms[1].shape)])
-        if any(fault.code == "syntax" for fault in layer.faults):
+        if layer.faults and any(fault.code == "syntax" for fault in layer.faults):
             errors += layer.faults[:1]
             return None
         if self.catalogue.first(layer) is None and self._is_replaced_by_inputs(step):
@@ -89,7 +89,8 @@ class StepImporter(NamedTuple):
                 fault.notes = tuple(self.catalogue.owners(fault.field))
                 fault.help = self.catalogue.advice(layer, fault.field)
                 yield fault
-        for side, names, counts in zip(("bottom", "top"), (layer.bottom, layer.top), parser.counts, strict=True):
+        bottoms, tops = parser.counts
+        for side, names, counts in (("bottom", layer.bottom, bottoms), ("top", layer.top, tops)):
             if len(names) not in counts:
                 wanted = f"{counts[0]}" if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
                 yield LayerError(f"the layer has {len(names)} {side}s, but takes {wanted}", field=side)
@@ -97,7 +98,8 @@ class StepImporter(NamedTuple):
             yield cannot_run_in_place()
 
     def _parse(self, op: OpBuilder, parser: Parser, errors: list[LayerError]) -> list[Edge | None] | None:
-        layer, read, op.dialects = op.layer, set[str](), parser.dialects
+        layer, op.dialects = op.layer, parser.dialects
+        read: set[str] = set()
         if parser.experimental:
             op.note("its parser is experimental, so compare the results with Caffe's")
         result = parser.parse(layer.message(parser.schema, read), op)

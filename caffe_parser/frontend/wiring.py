@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
 from caffe_parser.diagnostics import Diagnostic, LayerError, Place, did_you_mean, quoted
 from caffe_parser.frontend.catalogue import Catalogue
@@ -16,36 +15,30 @@ from caffe_parser.options import Options
 _MOST_SUGGESTIONS = 20
 
 
-@dataclass(eq=False)
 class Memory:
     """The storage that blobs share through Split, Reshape and their like."""
 
     last_write: Version | None = None  # in place
 
 
-@dataclass(eq=False)
 class Version:
     """A blob's content between two writes."""
 
-    name: str
-    step: Step
-    memory: Memory
-    seen_write: Version | None = None  # the last write to its memory that it reflects
-    readers: int = 0
-    needed: bool = False
-    edge: Edge | None = None
+    def __init__(self, name: str, step: Step, memory: Memory, readers: int = 0) -> None:
+        self.name, self.step, self.memory, self.readers = name, step, memory, readers
+        self.seen_write = memory.last_write  # the last write to its memory that it reflects
+        self.needed = False
+        self.edge: Edge | None = None
 
 
-@dataclass(eq=False)
 class Step:
     """A layer with its blobs. A `view` step instead shows a blob what was written through another name."""
 
-    layer: Layer
-    bottoms: list[Version] = field(default_factory=list)
-    tops: list[Version] = field(default_factory=list)
-    errors: list[LayerError] = field(default_factory=list)
-    view: bool = False
-    training_only: bool = False
+    def __init__(self, layer: Layer, bottoms: list[Version], view: bool = False) -> None:
+        self.layer, self.bottoms, self.view = layer, bottoms, view
+        self.tops: list[Version] = []
+        self.errors: list[LayerError] = []
+        self.training_only = False
 
 
 class Wiring:
@@ -98,7 +91,7 @@ class Wiring:
         return [top.name for step in self._all if not step.layer.bottom for top in step.tops]
 
     def _connect(self, layer: Layer) -> None:
-        step = Step(layer)
+        step = Step(layer, [])
         for name in layer.bottom:
             if name in self.blobs:
                 self.blobs[name].readers += 1
@@ -121,8 +114,7 @@ class Wiring:
             shared = earlier if in_place else step.bottoms[0] if shares_memory else None
             top = Version(name, step, shared.memory if shared else Memory())
             if in_place:
-                top.memory.last_write = top
-            top.seen_write = top.memory.last_write
+                top.seen_write = top.memory.last_write = top
             step.tops.append(top)
             self.blobs[name] = top
         self._all.append(step)
@@ -132,8 +124,9 @@ class Wiring:
         write = version.memory.last_write
         if write is None or write is version.seen_write:
             return version
-        step = Step(write.step.layer, [write, version], view=True, training_only=version.step.training_only)
-        step.tops.append(Version(version.name, step, version.memory, write, version.readers))
+        step = Step(write.step.layer, [write, version], view=True)
+        step.training_only = version.step.training_only
+        step.tops.append(Version(version.name, step, version.memory, version.readers))
         self._all.append(step)
         self.blobs[version.name] = step.tops[0]
         return step.tops[0]

@@ -41,7 +41,8 @@ class GraphBuilder:
         for name, value in attributes.items():
             takes_formulas = name in op.attributes and op.attributes[name][0] is Sizes
             attributes[name] = _with_formulas(value, measured) if takes_formulas else _with_names(value)
-        ports |= {port: edge for edge, port in measured.items()}
+        for edge, port in measured.items():
+            ports[port] = edge
         name = f"{self.name}/{op.type}" if self.nodes else self.name
         self.nodes.append(self.graph.add(op, name, ports, attributes, self.place))
         return [Value(self, edge) for edge in self.nodes[-1].outputs.values()]
@@ -69,9 +70,14 @@ class GraphBuilder:
 
     def _edges(self, op: OpDefinition, inputs: dict[str, Any]) -> dict[str, Edge | None]:
         """The op's data get one dtype that it takes. Its other inputs keep theirs."""
+        floats = {
+            port: None if x is None else x.edge
+            for port, x in inputs.items()
+            if x is None or (type(x) is Value and x.builder is self and x.edge.desc.dtype is FLOAT)
+        }
+        if len(floats) == len(inputs) and "f" in op.kinds:  # as nearly always
+            return floats
         given = {port: x for port, x in inputs.items() if x is not None}
-        if "f" in op.kinds and all(type(x) is Value and x.builder is self and x.dtype is FLOAT for x in given.values()):
-            return {port: None if x is None else x.edge for port, x in inputs.items()}  # as nearly always
         data = {port: x for port, x in given.items() if op.kinds and op.is_data(port)}
         common = _common_dtype(list(data.values()), op.kinds or "f")
         return dict.fromkeys(inputs) | {
@@ -112,6 +118,6 @@ def _with_formulas(sizes: Any, measured: dict[Edge, str]) -> list[Any]:
 
 def _with_names(attribute: Any) -> Any:
     """Each dynamic size as a shape rule knows it: by its name, or as None."""
-    if type(attribute) in (list, tuple):
+    if type(attribute) in (list, tuple) and Size in map(type, attribute):
         return type(attribute)(item.name if isinstance(item, Size) else item for item in attribute)
     return attribute.name if isinstance(attribute, Size) else attribute

@@ -48,7 +48,7 @@ class Edge:
 
     @property
     def constant(self) -> Tensor | None:
-        return self.producer.attrs["value"] if self.producer.type == "Const" else None
+        return self.producer.attrs["value"] if self.producer.op.type == "Const" else None
 
 
 @dataclass(eq=False)
@@ -69,7 +69,7 @@ class Node:
     @property
     def operands(self) -> list[Edge]:
         """The connected inputs."""
-        return list(filter(None, self.inputs.values()))
+        return [*filter(None, self.inputs.values())]
 
     @property
     def data(self) -> list[Edge]:

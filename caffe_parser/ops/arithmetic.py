@@ -46,8 +46,8 @@ def _by_channel(node: Node) -> tuple[Any, Any] | None:
 
 def vector(constant: Edge | None, default: float) -> Array:
     """A constant's values in a row, in float64."""
-    values = constant.constant.numpy() if constant and constant.constant else default
-    return np.asarray(values, np.float64).reshape(-1)
+    tensor = constant and constant.constant
+    return tensor.read(0, tensor.size).astype(np.float64) if tensor else np.array([default], np.float64)
 
 
 @defines("Scale", traits=Trait.ELEMENTWISE | Trait.FOLLOWS, affine=_by_channel)
@@ -107,7 +107,7 @@ def eltwise(*x: Array, N: int, mode: Combine, coeff: Floats) -> Any:
     "Power",
     is_composite=True,
     is_identity=lambda node: node.attrs == {"power": 1, "scale": 1, "shift": 0},
-    affine=lambda node: (node.attrs["scale"], node.attrs["shift"]) if node.attrs["power"] == 1 else None,
+    affine=lambda node: np.array([[node.attrs["scale"]], [node.attrs["shift"]]]) if node.attrs["power"] == 1 else None,
 )
 def power(x: Array, *, power: float = 1.0, scale: float = 1.0, shift: float = 0.0) -> Array:
     """`(scale * x + shift) ** power`."""

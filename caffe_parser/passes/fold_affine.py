@@ -63,7 +63,7 @@ def _affine(node: Node) -> _Affine | None:
     if any(isinstance(channels, int) and channels > limits.FOLDED_ELEMENTS for channels in node.output.shape[1:2]):
         return None
     parts = node.op.affine(node)
-    return None if parts is None else _Affine(np.ravel(parts[0]), np.ravel(parts[1]))
+    return None if parts is None else _Affine(*parts)
 
 
 def _has_weights(node: Node) -> bool:

@@ -52,10 +52,10 @@ class Window(NamedTuple):
         C rounds the output's size towards zero, so a kernel that overhangs the padded input by less than a
         stride still gives one value, as though the end had more padding.
         """
-        ends = list(self.end_pad or self.pad)
+        ends, extents = list(self.end_pad or self.pad), self.extents
         for axis, size in enumerate(sizes):
             if isinstance(size, int):
-                overhang = self.extents[axis] - size - self.pad[axis] - ends[axis]
+                overhang = extents[axis] - size - self.pad[axis] - ends[axis]
                 ends[axis] += overhang if 0 < overhang < self.stride[axis] else 0
         pads = tuple(pad for pair in zip(self.pad, ends, strict=True) for pad in pair)
         return {"strides": (1, 1, *self.stride), "pads": pads, "dilations": (1, 1, *self.dilation)}

@@ -19,7 +19,7 @@ class BlobSpec(NamedTuple):
     is_frozen: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Layer:
     """One layer: its text as a `block`, and the fields that the frontend reads itself."""
 

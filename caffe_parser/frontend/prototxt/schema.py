@@ -43,7 +43,7 @@ class Choice(int):
     __hash__ = int.__hash__
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Field:
     """The type of one field, and its default."""
 

@@ -47,7 +47,7 @@ class OpsetTooLow(Exception):
     pass
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class OnnxNode:
     """A node whose values have no final names yet."""
 

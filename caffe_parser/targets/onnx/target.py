@@ -25,7 +25,7 @@ _UNPADDED = Limit(
 )
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class OnnxTarget(Target):
     """What one reader of ONNX needs. `title` names it in messages."""
 
