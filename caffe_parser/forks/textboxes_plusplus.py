@@ -12,7 +12,7 @@ from caffe_parser.frontend import Fork, Message, OpBuilder, Tops, unsupported
 from caffe_parser.ops import decoding
 from caffe_parser.ops.detection import BoxCode, detection_output_shape
 from caffe_parser.ops.of_forks.rows import kept_or
-from caffe_parser.ops.selection import counting, least, marked, picked
+from caffe_parser.ops.selection import counting, picked
 
 fork = Fork("textboxes_plusplus", "TextBoxes++", "MhLiao/TextBoxes_plusplus", "TextBoxes++")
 
@@ -53,10 +53,7 @@ def longer_rows(param: Message, op: OpBuilder, width: int, columns: Callable[[An
     ranked = decoding.suppressed(
         boxes[:, None], scores, threshold=param.confidence_threshold, most=how["keep_top_k"], **cuts
     )
-    stays, count = ranked.stays.reshape(batch, -1), len(labels) * ranked.scores.shape[1]
-    if (most := least(how["keep_top_k"], count)) is not count:
-        leaders = decoding.leaders(ranked, batch, most)
-        stays = stays & marked(leaders, count)
+    stays = decoding.kept_best(ranked, batch, len(labels) * ranked.scores.shape[1], how["keep_top_k"])
     rest = picked(np.concatenate(columns(boxes, offsets, anchors, variances), 2), ranked.places.reshape(batch, -1))
     table = np.concatenate([decoding.detection_rows(ranked, labels, batch)[..., :3], rest], 2)
     is_first = np.eye(1, table.shape[2], dtype=np.float32)

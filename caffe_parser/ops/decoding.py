@@ -11,7 +11,7 @@ from caffe_parser import limits
 from caffe_parser.diagnostics import LayerError
 from caffe_parser.graph import Floats, Value
 from caffe_parser.ops.detection import BoxCode
-from caffe_parser.ops.selection import applied, check_room, counting, least, looked_up, picked
+from caffe_parser.ops.selection import applied, check_room, counting, least, looked_up, marked, picked
 
 NO_SCORE = -65504.0  # ranks last. It is float16's lowest number, since a chip may turn an infinity into NaN
 
@@ -176,3 +176,12 @@ def leaders(ranked: Ranked, batch: Any, most: int) -> Any:
     """The places of each image's `most` best, over all its classes, as (N, most). Those that stay come first."""
     scores = np.where(ranked.stays, ranked.scores, NO_SCORE).reshape(batch, -1)
     return applied("TopK", scores, k=[most])
+
+
+def kept_best(ranked: Ranked, batch: Any, candidates: Any, keep_top_k: int) -> Any:
+    """Which of each image's `candidates` stay, as (N, candidates), if only its `keep_top_k` best may.
+
+    The leaders are marked in their places, which keeps Caffe's order without a sort.
+    """
+    stays, most = ranked.stays.reshape(batch, -1), least(keep_top_k, candidates)
+    return stays if most is candidates else stays & marked(leaders(ranked, batch, most), candidates)

@@ -49,7 +49,9 @@ def import_with_sources(
             raise file_error("cannot-read", "--python-path: there is no such folder", folder, help)
     settings = dict(options.set)
     if (preference := settings.pop(_PREFER, "source")) not in ("source", "built-in"):
-        raise failure("bad-setting", f"--set: `{preference}` is no value for `prefer`", "give source or built-in")
+        raise failure(
+            "bad-setting", f"--set: `{preference}` is not a valid value for `prefer`", "give source or built-in"
+        )
     with closing(Process([folder.absolute() for folder in options.python_path], options.python_version)) as process:
         parser = SourceParser(process, catalogue)
         with_sources = _WithSources(

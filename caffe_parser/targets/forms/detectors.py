@@ -10,7 +10,7 @@ from caffe_parser.graph import Floats, Value
 from caffe_parser.ops import decoding
 from caffe_parser.ops.built_in import call
 from caffe_parser.ops.detection import BoxCode
-from caffe_parser.ops.selection import counting, least, looked_up, marked, picked
+from caffe_parser.ops.selection import counting, least, looked_up, picked
 from caffe_parser.targets.forms.builder import FormBuilder
 from caffe_parser.targets.mappers import Mappers
 
@@ -80,12 +80,9 @@ def detection_output(
     ranked = decoding.suppressed(
         boxes, scores, threshold=confidence_threshold, most=keep_top_k, pixel=int(in_pixels), **cuts
     )
-    keep, candidates = ranked.stays.reshape(batch, -1), len(labels) * ranked.scores.shape[1]
+    candidates = len(labels) * ranked.scores.shape[1]
     _needs_a_bound(g, candidates, "top_k")
-    most = least(keep_top_k, candidates)
-    if most is not candidates:  # the leaders are marked in their places, which keeps Caffe's order without a sort
-        leaders = decoding.leaders(ranked, batch, most)
-        keep = keep & marked(leaders, candidates)
+    keep, most = decoding.kept_best(ranked, batch, candidates, keep_top_k), least(keep_top_k, candidates)
     return _detections(g, decoding.detection_rows(ranked, labels, batch), keep, batch, most)
 
 

@@ -9,7 +9,7 @@ from caffe_parser.graph.shape import same
 from caffe_parser.ops import decoding
 from caffe_parser.ops.detection import BoxCode, detection_output_shape
 from caffe_parser.ops.of_forks.rows import kept
-from caffe_parser.ops.selection import least, marked, picked
+from caffe_parser.ops.selection import picked
 
 _PATH = "detection_pose_output_param"
 _FIELDS, _ = output_fields(num_poses=0, share_pose=True).values()  # SSD's name for them would load this for each SSD
@@ -41,9 +41,7 @@ def detections_with_poses(layer: Message, op: OpBuilder) -> Tops:
     )
     stays = op.add("Survivors", ranked.boxes, has_area, iou_threshold=how["iou_threshold"], in_pixels=False)
     ranked = ranked._replace(boxes=np.clip(ranked.boxes, 0, 1), stays=stays)
-    stays = stays.reshape(batch, count := len(labels) * ranked.scores.shape[1])
-    if (most := least(how["keep_top_k"], count)) is not count:
-        stays = stays & marked(decoding.leaders(ranked, batch, most), count)
+    stays = decoding.kept_best(ranked, batch, count := len(labels) * ranked.scores.shape[1], how["keep_top_k"])
     best = picked(np.stack([poses.argmax(2), poses.max(2)], 2), ranked.places.reshape(batch, count))
     table = np.concatenate([decoding.detection_rows(ranked, labels, batch), best], 2)
     return kept(table.reshape(-1, 9), stays.ravel()).reshape(1, 1, -1, 9)
