@@ -38,7 +38,7 @@ def test_a_prototxt_with_words_replaced(tmp_path, case, edits):
 
 
 @seeded
-@given(st.lists(st.tuples(places, st.sampled_from([*WORDS, ";", "\n", '"a"', "layer"])), max_size=4))
+@given(st.lists(st.tuples(places, st.sampled_from([*WORDS, ";", "\n", '"a"', "layer", "²"])), max_size=4))
 def test_plain_layers_are_read_as_they_are_token_by_token(edits):
     net = TINY_NET
     for place, word in edits:
@@ -55,6 +55,12 @@ def test_plain_layers_are_read_as_they_are_token_by_token(edits):
         patch.setattr(syntax, "plain_layer", lambda *_: None)
         token_by_token = read()
     assert read() == token_by_token
+
+
+def test_a_long_run_of_spaces_is_read_once():
+    gap = " " * 1_000_000  # a pattern that tried every split of it would never end
+    _, (layer,) = syntax.read_entries(Source("net", f"layer {{ name{gap}\n:{gap}'a' }}"))
+    assert layer.block["name"][0].value == "'a'"
 
 
 def test_plain_layers_count_towards_the_limit_of_values(monkeypatch):

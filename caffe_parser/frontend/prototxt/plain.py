@@ -12,8 +12,10 @@ from caffe_parser.frontend.prototxt.source import Block, Item, Span
 LAYER_FIELDS = ("layer", "layers")
 LONG_LISTS = {*LAYER_FIELDS, "data", "diff", "double_data", "double_diff"}  # a blob may be written out
 
-# The last choice is empty, so that nothing is stepped over.
-_STEP = re.compile(r"""\s*(?:([A-Za-z_]\w*) *(?:: *(-?[\w.][\w.+-]*|"[^"\\\n]*")|:?\s*(\{))|(\})|(#).*|)""")
+# Runs of spaces cannot be split in two ways, which would be slow. The last choice is empty, so nothing is stepped over.
+_STEP = re.compile(
+    r"""\s*(?:([A-Za-z_][A-Za-z0-9_]*)\s*(?::\s*(-?[\w.][\w.+-]*|"[^"\\\n]*")|(?::\s*)?(\{))|(\})|(#).*|)"""
+)
 _NAME, _VALUE, _OPENER, _CLOSER, _COMMENT = range(1, 6)
 
 
