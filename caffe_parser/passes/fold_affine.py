@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from caffe_parser import limits
+from caffe_parser.diagnostics import ConversionError, Diagnostic, Place
 from caffe_parser.graph import Array, ComputeGraph, Edge, Node, Tensor
 from caffe_parser.graph.shape import fixed
 from caffe_parser.ops.arithmetic import vector
@@ -77,11 +78,25 @@ def _fold_into_weights(graph: ComputeGraph, node: Node, affine: _Affine) -> None
     bias, gain = node.inputs[bias_port], affine.gain * np.ones(fixed(node.output.shape[1], "the channels"))
     assert node.op.scaled_weights
     if (gain != 1).any():
-        scaled = node.op.scaled_weights(node, gain)
+        scaled = _refusing_overflow(node.op.scaled_weights(node, gain), node.place)
         node.inputs[weight_port] = graph.add_const(f"{node.name}/folded_{weight_port}", scaled, node.place)
     if bias or affine.offset.any():
         offset = gain * vector(bias, 0) + affine.offset
         node.inputs[bias_port] = graph.add_const(f"{node.name}/folded_{bias_port}", Tensor.of(offset), node.place)
+
+
+def _refusing_overflow(weights: Tensor, place: Place) -> Tensor:
+    """Whether the scaled weights still fit float32 shows only as they are read."""
+
+    def read(start: int, stop: int) -> Array:
+        try:
+            with np.errstate(over="raise"):
+                return weights.read(start, stop)
+        except FloatingPointError:
+            message = "the weights are too large for float32 once the next layers' gain is folded into them"
+            raise ConversionError(Diagnostic("not-finite", message, place, "add --no-optimize")) from None
+
+    return Tensor(weights.shape, weights.dtype, read)
 
 
 def _become_scale(graph: ComputeGraph, node: Node, affine: _Affine) -> None:

@@ -204,11 +204,21 @@ def test_layer_weights_for_a_layer_that_the_caffemodel_lacks(tmp_path):
 
 
 @pytest.mark.parametrize("count", [1, 1000, 4096, 4097])
-def test_any_order_of_reads_gives_the_files_values(tmp_path, count):
-    values = np.arange(20_000, dtype="<f4")
+@pytest.mark.parametrize("dtype", ["<f4", ">g"])
+def test_any_order_of_reads_gives_the_files_values(tmp_path, count, dtype):
+    values = np.arange(20_000).astype(dtype)
     (path := tmp_path / "values").write_bytes(b"\0" + values.tobytes())
     tensor = WeightsFile(path).run(1, values.size, values.dtype)
     for start in (0, 0, 3096, 3097, 100, values.size - count):
         read = tensor.read(start, start + count)
         np.testing.assert_array_equal(read, values[start : start + count])
         read[:] = -1  # a later read must not see this
+
+
+def test_weights_that_overflow_when_they_are_folded(tmp_path):
+    net = source(1, 2) + layer("a", "InnerProduct", "x", more="inner_product_param { num_output: 1 bias_term: false }")
+    net += layer("y", "Power", "a", more="power_param { scale: 1e10 }")
+    weights = {"a": [np.full((1, 2), 1e30)]}
+    assert_refused(tmp_path, "not-finite", ["`a`", "--no-optimize"], net, weights)
+    y = outputs(load(tmp_path, net, weights), {"x": np.full((1, 2), 1e-20, "f4")}, no_optimize=True)["y"]
+    np.testing.assert_allclose(y, [[2e20]], 1e-6)

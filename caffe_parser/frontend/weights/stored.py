@@ -100,16 +100,16 @@ class WeightsFile:
 
     def _from_disk(self, offset: int, values: Array) -> Array:
         """Fill `values`. With `opened` that would take three times as long."""
+        rest = values.view(_BYTE).data
         try:
             with FileIO(self.path) as file:
                 file.seek(offset)
-                done = file.readinto(values.data)
-                while done < values.nbytes and (more := file.readinto(values.view(_BYTE).data[done:])):
-                    done += more
+                while rest and (count := file.readinto(rest)):
+                    rest = rest[count:]
                 is_same = stamp(os.fstat(file.fileno())) == self._stamp
         except OSError as error:
             raise unreadable(self.name, error) from None
-        if done < values.nbytes or not is_same:
+        if rest or not is_same:
             raise self._changed()
         return values
 
