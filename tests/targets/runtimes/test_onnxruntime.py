@@ -193,3 +193,11 @@ def test_channels_are_widened_where_no_reader_could_tell(tmp_path, more, way, co
     files, path = write(tmp_path, ODD_NET + more.replace("kernel_size: 3", FILLED), ODD_WEIGHTS), tmp_path / "m.onnx"
     assert caffe_parser.convert(*files, path, target="onnxruntime", verify=True, **way).verification.passed
     assert filter_counts(path) == counts
+
+
+def test_spare_channels_add_no_nan(tmp_path):
+    net = source(1, 3, 6, 6) + convolution("a", "x", 10) + layer("r", "ReLU", "a") + convolution("y", "r", 12)
+    graph = load(tmp_path, net, {"a": [abs(noise(10, 3, 3, 3)), noise(10)], "y": ODD_WEIGHTS["b"]})
+    (x := noise(1, 3, 6, 6))[0, 0, 2, 2] = -np.inf
+    quick, plain = (outputs(graph, {"x": x}, target=target)["y"] for target in ("onnxruntime", "onnx"))
+    np.testing.assert_allclose(quick, plain, atol=1e-4, equal_nan=False)
