@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from benchmarks.measure import CAFFE_PARSER, compare, model_files, peer
+from benchmarks.measure import CAFFE_PARSER, OPENCV_4, compare, model_files, peer
 
 MODELS = ("squeezenet-1-1", "bvlc-alexnet", "vgg-16", "resnet-50", "resnet-152")
 OPENCV = "import cv2, sys; assert not cv2.dnn.readNetFromCaffe(*sys.argv[1:]).empty()"
@@ -15,7 +15,7 @@ MNN = (
 
 
 def run(work: Path) -> None:
-    opencv, mnn, output = peer("cv2"), peer("_tools"), work / "out.onnx"
+    opencv, mnn, output = peer(OPENCV_4), peer("import _tools"), work / "out.onnx"
     print("The floor is `cp` of the weights plus `python -c 'import numpy, onnx'`.")
     for model in MODELS:
         net, weights = model_files(work / model)
@@ -24,11 +24,13 @@ def run(work: Path) -> None:
             "imports": [sys.executable, "-c", "import numpy, onnx"],
             "caffe-parser": [*CAFFE_PARSER, "convert", net, weights, "-o", output],
         }
+        peers = {}
         if opencv:
-            commands["OpenCV 4, loading only"] = [opencv, "-c", OPENCV, net, weights]
+            peers["OpenCV 4, loading only"] = [opencv, "-c", OPENCV, net, weights]
         if mnn:
-            commands["MNN"] = [mnn, "-c", MNN, net, weights, output]
-        costs = compare(commands, output)
+            peers["MNN"] = [mnn, "-c", MNN, net, weights, output]
+        # The peers take their turns afterwards. After one has freed a gigabyte, a virtual machine's `cp` is slow.
+        costs = compare(commands, output) | compare(peers, output)
         copy, imports, ours = costs.pop("cp"), costs.pop("imports"), costs["caffe-parser"]
         floor = copy.seconds + imports.seconds
         print(f"{model}, {copy.written / 1e6:.0f} MB: cp {copy.seconds:.2f} s, floor {floor:.2f} s")

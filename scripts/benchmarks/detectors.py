@@ -29,9 +29,9 @@ print(statistics.median([once() for _ in range({RUNS + 1})][1:]))
 
 
 def run(work: Path) -> None:
-    from benchmarks.measure import model_files, peer
+    from benchmarks.measure import OPENCV_4, model_files, peer
 
-    opencv = peer("cv2")
+    opencv = peer(OPENCV_4)
     for model in MODELS:
         files = [*model_files(work / model), work / model / "inputs.npz"]
         seconds, share = json.loads(subprocess.check_output([sys.executable, "-I", __file__, *files]))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 PEERS_VARIABLE = "CAFFE_PARSER_BENCHMARK_PEERS"
 CAFFE_PARSER = [sys.executable, "-m", "caffe_parser"]
+OPENCV_4 = "from cv2.dnn import readNetFromCaffe"
 
 Command = Sequence[str | Path]
 
@@ -25,10 +26,10 @@ def model_files(folder: Path) -> tuple[Path, Path]:
     return folder / "net.prototxt", folder / "weights.caffemodel"
 
 
-def peer(module: str) -> str | None:
-    """The interpreter that has `module`, if there is one."""
+def peer(statement: str) -> str | None:
+    """The peers' interpreter, if that import works in it."""
     python = os.environ.get(PEERS_VARIABLE, sys.executable)
-    return python if subprocess.run([python, "-c", f"import {module}"], capture_output=True).returncode == 0 else None
+    return python if subprocess.run([python, "-c", statement], capture_output=True).returncode == 0 else None
 
 
 def compare(commands: Mapping[str, Command], output: Path, turns: int = 7) -> dict[str, Cost]:

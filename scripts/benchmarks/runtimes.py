@@ -16,9 +16,9 @@ REST_SECONDS = 0.05  # after a run, a runtime's threads spin for a while, and wo
 
 
 def run(work: Path) -> None:
-    from benchmarks.measure import CAFFE_PARSER, model_files, peer
+    from benchmarks.measure import CAFFE_PARSER, OPENCV_4, model_files, peer
 
-    if not (python := peer("cv2")):
+    if not (python := peer(OPENCV_4)):
         print("skipped: it needs OpenCV 4, from --peers")
         return
     ratios, unread, model = {}, [], work / "runtimes.onnx"
