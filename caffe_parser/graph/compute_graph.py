@@ -14,7 +14,7 @@ from caffe_parser.graph.names import Names
 from caffe_parser.graph.node import Edge, Node, TensorDesc
 from caffe_parser.graph.registry import Registry
 from caffe_parser.graph.shape import Shape, checked
-from caffe_parser.graph.tensor import FLOAT, Array, DType, Tensor
+from caffe_parser.graph.tensor import FLOAT, Array, Tensor
 from caffe_parser.limits import Budget
 from caffe_parser.options import Options
 
@@ -65,7 +65,7 @@ class ComputeGraph:
         attrs = op.bind_attributes(attrs, len(next(iter(shapes.values()), None) or ()))
         results = op.output_shapes(shapes, attrs)
         node = Node(name, op, attrs, dict(inputs), place)
-        dtype = op.gives(**attrs) if callable(op.gives) else op.gives or _dtype_of_data(node)
+        dtype = op.gives(**attrs) if callable(op.gives) else op.gives or next((x.dtype for x in node.data), FLOAT)
         return self._insert(node, op.output_ports(len(results)), [TensorDesc(checked(y), dtype) for y in results])
 
     def add_const(self, name: str, tensor: Tensor, place: Place) -> Edge:
@@ -129,13 +129,6 @@ class ComputeGraph:
             node.outputs[port] = Edge(self.edge_names.claim(f"{node.name}:{port}"), desc, node)
         self.nodes.append(node)
         return node
-
-
-def _dtype_of_data(node: Node) -> DType:
-    for port, edge in node.inputs.items():
-        if edge and node.op.is_data(port):
-            return edge.dtype
-    return FLOAT
 
 
 def needed(nodes: Iterable[Any], results: Iterable[Any]) -> list[Any]:

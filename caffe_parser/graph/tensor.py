@@ -62,12 +62,10 @@ class Tensor:
 
     def blocks(self) -> Iterator[Array]:
         """The flattened values, a block at a time."""
-        return (block.read(0, block.size) for block in self.in_blocks())
+        return (block.numpy() for block in self.in_blocks())
 
     def in_blocks(self) -> list[Tensor]:
         """The same blocks, not yet read."""
-        if 0 < self.size <= BLOCK:
-            return [self]
         return [self.part(start, min(BLOCK, self.size - start)) for start in range(0, self.size, BLOCK)]
 
     def numpy(self) -> Array:

@@ -49,11 +49,8 @@ def computed(node: Node) -> list[Array]:
 
 
 def _is_foldable(node: Node, folded: Container[Edge]) -> bool:
-    if not node.op.kernel:
+    if not node.op.kernel or not all(x.constant or x in folded for x in _read(node)):
         return False
-    for port, x in node.inputs.items():
-        if x and not (x.constant or x in folded) and node.op.reads(port):
-            return False
     return all(static(edge.shape) is not None for edge in (*node.operands, *node.outputs.values()))
 
 

@@ -6,9 +6,10 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from caffe_parser.diagnostics import Diagnostic, failure, file_error
+from caffe_parser.diagnostics import ConversionError, Diagnostic, Place, file_error
 from caffe_parser.frontend import MANY, Catalogue, Fork, Imported, Parser
 from caffe_parser.frontend.prototxt import Layer
+from caffe_parser.frontend.settings import bad_value
 from caffe_parser.options import Options
 from caffe_parser.python_layers.left_out import check_left_out
 from caffe_parser.python_layers.parser import SourceParser
@@ -49,9 +50,7 @@ def import_with_sources(
             raise file_error("cannot-read", "--python-path: there is no such folder", folder, help)
     settings = dict(options.set)
     if (preference := settings.pop(_PREFER, "source")) not in ("source", "built-in"):
-        raise failure(
-            "bad-setting", f"--set: `{preference}` is not a valid value for `prefer`", "give source or built-in"
-        )
+        raise ConversionError(bad_value("prefer", preference, "give source or built-in").at(Place()))
     with closing(Process([folder.absolute() for folder in options.python_path], options.python_version)) as process:
         parser = SourceParser(process, catalogue)
         with_sources = _WithSources(
